@@ -1,0 +1,1 @@
+"""What a harmonized dataset promises, built from a plain `{attribute: values}`."""

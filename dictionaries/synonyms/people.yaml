@@ -1,0 +1,172 @@
+# People, their bodies and their bags. garments.yaml explains the keys.
+# Words for race and nationality stand under `cues: modifier`: they give no value.
+
+things:
+  person:  # also what "is tall" describes
+    kind: person
+    covers: {person: 1}
+    words: [person, pedestrian, individual, adult, subject, suspect, student, walker, passerby, shopper,
+            cyclist, guard, clerk, cashier, vendor, driver, commuter, jogger, nurse, worker, officer, traveler, traveller, tourist, customer, (man|male) or (a|) (woman|female),
+            (woman|female) or (a|) (man|male), boy or (a|) girl, girl or (a|) boy]
+    when:
+      hair_color:
+        blonde: [blond, blonde]
+      hair_length:
+        bald: [bald, balding]
+      skin:
+        light: [pale]
+        medium: [tanned]
+      glasses:
+        yes: [bespectacled]
+      hat:
+        no: [hatless, bareheaded, bare headed]
+  man:
+    like: person
+    implies: {gender: male}
+    words: [man, male, guy, gentleman, men, gentlemen, fellow, dude, bloke, businessman, policeman, mans,
+            gent, chap, guys, groom, "(sex|gender): m"]
+  woman:
+    like: person
+    implies: {gender: female}
+    words: [woman, female, lady, women, gal, businesswoman, policewoman, womans, bride, ladies,
+            "(sex|gender): f"]
+  youth:
+    like: person
+    implies: {age: under_20|15_35}
+    words: [youth, youngster]
+    when:
+      age:
+        under_20: [little, small, tiny]
+        under_20|15_35: [young, younger, older]
+  boy:
+    like: youth
+    implies: {gender: male}
+    words: [boy, boys, lad]
+  girl:
+    like: youth
+    implies: {gender: female}
+    words: [girl, girls]
+  child:
+    like: person
+    implies: {age: under_20}
+    words: [child, kid, baby, toddler, infant, teen, teenager, teenage, schoolchild]
+    when:
+      age:
+        under_20: [young, younger, older]
+  schoolboy: {like: child, implies: {gender: male}, words: [schoolboy, school boy]}
+  schoolgirl: {like: child, implies: {gender: female}, words: [schoolgirl, school girl]}
+  brunette: {like: person, implies: {hair_color: brown}, words: [brunette, brunet]}
+  redhead: {like: person, implies: {hair_color: red}, words: [redhead, red head, redheaded]}
+  someone:
+    kind: person
+    words: [someone, somebody]
+  stranger:  # never the described person
+    kind: stranger
+    words: [people, others, crowd, friend, friends, companion, partner, wife, husband, son, daughter,
+            mother, father, mom, dad, sister, brother, girlfriend, (his|her) boyfriend, colleague, children, kids,
+            pedestrians, persons, couple, mannequin, statue, doll, dog,
+            (someone|somebody|everyone) else, (another|the other|a second) (one|person|man|guy|boy|woman|lady|girl|pedestrian)]
+
+  he: {kind: pronoun, covers: {person: 2}, implies: {gender: male}, words: [he, hes, him, himself]}
+  she: {kind: pronoun, covers: {person: 2}, implies: {gender: female}, words: [she, shes, herself]}
+  his: {like: he, kind: possessive, words: [his]}
+  her: {like: she, kind: possessive, words: [her]}
+
+  hair:
+    kind: body
+    covers: {hair: 1}
+    words: [hair, hairs, haircut, hair cut, hairstyle, hair style, hairdo, curls, locks, dreadlocks, afro,
+            head of hair, hair (color|colour|length)]
+    attributive: [haired]
+  short_cut:
+    like: hair
+    implies: {hair_length: short}
+    words: [(buzz|crew|pixie|bowl|bob) (cut|haircut), bob, buzz, pixie]
+  tied_hair:
+    kind: body
+    covers: {hair: 2}
+    implies: {hair_length: medium|long}
+    words: [ponytail, ponytails, pony (tail|tails), pony, bun, braid, braids, pigtails, pig tails, plait,
+            horsetail, horse tail, topknot]
+    attributive: [ponytailed, pony tailed, braided]
+  head:
+    kind: body
+    words: [head]
+    attributive: [headed]
+    when:
+      hair_length:
+        bald: [bald, balding, shaved, shaven]
+  facial_hair:
+    kind: body
+    words: [beard, moustache, mustache, goatee, stubble, sideburns, facial hair, eyebrows, eyes, bangs]
+    attributive: [bearded, eyed]
+  skin:
+    kind: body
+    words: [skin, complexion, skin (tone|color|colour)]
+    attributive: [skinned, complected, complexioned]
+  build:
+    kind: body
+    words: [build, figure, physique, frame, body (type|shape|build|), weight]
+    attributive: [built, bodied]
+    when:
+      build:
+        very_slim: [$very (slim|thin|skinny|slender|lean)]
+        slim: [slim, thin, skinny, slender, lean, small, slight, slightly, thinner, slimmer]
+        average: [average, medium, normal, moderate, regular]
+        large: [heavy, heavily, heavyset, heavy set, heavier, stocky, chubby, big, bigger, overweight, fat,
+                large, larger, plump, stout, thick]
+        very_large: [obese, $very (heavy|heavyset|stocky|big|large|fat)]
+      height:
+        short: [petite, short]
+        tall: [tall]
+  height:
+    kind: body
+    words: [height, stature]
+    when:
+      height:
+        very_short: [$very short]
+        short: [short, small]
+        average: [average, medium, normal, moderate, middle]
+        tall: [tall]
+        very_tall: [$very tall]
+  average_all_over:
+    kind: body
+    implies: {height: average, build: average}
+    words: [(average|medium) height and (build|weight), (average|medium) (build|weight) and height]
+
+  any_bag:
+    kind: bag
+    implies: {luggage: yes}
+    when:
+      backpack:
+        yes: [(on|upon) $his back]
+  bag:
+    like: any_bag
+    denies: {luggage: no}
+    words: [bag, bags, luggage, baggage, pack, sack, pouch, (fanny|waist) pack, duffel, duffle,
+            (duffel|duffle|gym|plastic|paper|shopping|grocery|computer|laptop|camera) (bag|bags),
+            (laptop|computer|camera|guitar|carrying) case]
+  handbag:
+    like: any_bag
+    words: [handbag, handbags, hand bag, purse, purses, pocketbook, pocket book, clutch, tote, tote bag]
+  shoulder_bag:
+    like: any_bag
+    words: [(shoulder|messenger|sling|side|crossbody|cross body) (bag|bags|purse), satchel, murse]
+  briefcase:
+    like: any_bag
+    words: [briefcase, brief case, briefcases, attache, attache case]
+  suitcase:
+    like: any_bag
+    words: [suitcase, suit case, suitcases, trolley case]
+  backpack:
+    like: any_bag
+    implies: {backpack: yes}
+    denies: {backpack: no}
+    words: [backpack, backpacks, back (pack|bag), (book|school) bag, bookbag, schoolbag, knapsack, rucksack,
+            daypack, bag pack]
+  nothing_carried:
+    kind: bag
+    covers: {nothing_carried: 9}
+    implies: {luggage: no}
+    words: [(not|isn t|isnt) carrying anything, (doesn t|does not) carry anything,
+            (doesn t|does not) (appear|seem) to be carrying anything, (carrying|carries) nothing]

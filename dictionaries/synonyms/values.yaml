@@ -1,0 +1,96 @@
+# Words for values, by value set (or by attribute, where it has codes of its own).
+# They count on any noun that has such an attribute. Words that mean something on one noun
+# alone ("short" on pants) stand under that thing's `when`.
+# A phrase may hold choices: "(a|b|) c" is "a c", "b c" and "c". Hyphens count as spaces.
+
+patterns:
+  very: (very|really|extremely|super|incredibly|unusually)
+  his: (his|her|the|their|)
+  inhis: in (his|her|their) (early|mid|late|)
+  side: (left|right|)
+  upto: (to|at|reach|reaches|reaching)
+
+synonyms:
+  colour:
+    black: [black, blackish, blacks, ebony, onyx, jet black]
+    blue: [blue, bluish, blueish, blues, navy, indigo, cobalt, azure, periwinkle, sapphire, cerulean,
+           (baby|sky|royal|powder|midnight|electric|ice|steel) blue]
+    brown: [brown, brownish, browns, khaki, tan, tans, beige, camel, taupe, chocolate, caramel, mocha,
+            bronze, chestnut, rust, oatmeal, (coffee|sand|earth) (colored|coloured|color|colour)]
+    green: [green, greenish, greens, olive, lime, mint, emerald, jade, sage, chartreuse,
+            (army|forest|hunter|kelly|sea|grass|military|moss) green]
+    grey: [grey, gray, greyish, grayish, greys, grays, silver, silvery, charcoal, slate, ash, gunmetal,
+           pewter]
+    orange: [orange, orangish, orangey, tangerine, apricot, amber]
+    pink: [pink, pinkish, pinks, rose, blush, (baby|hot) pink]
+    purple: [purple, purplish, purples, lavender, violet, lilac, mauve, plum, eggplant]
+    red: [red, reddish, reds, maroon, burgundy, crimson, scarlet, ruby, cherry,
+          (wine|brick|blood) (red|colored|coloured|color|colour)]
+    white: [white, whitish, whites, cream, creme, creamy, ivory, off white, eggshell, snow white]
+    yellow: [yellow, yellowish, gold, golden, mustard, lemon, goldenrod]
+    skin: [nude, (flesh|skin) (colored|coloured|toned), flesh (color|colour|tone), flesh]
+    blue|green: [teal, turquoise, aqua, cyan, aquamarine, blue green, green blue, (bluish|blueish) green,
+                 greenish blue]
+    blue|grey: [blue (grey|gray)]
+    orange|pink: [peach, coral, salmon, peachy]
+    pink|purple: [magenta, fuchsia]
+    dark: [dark, darker, darkish, darkly, deep (colored|coloured|color|colour)]
+    light: [light, lighter, lightish, lightly, pale, pastel]
+
+  pattern:
+    plain: [plain, solid]
+    check: [plaid, checked, checkered, chequered, checker, check, gingham, argyle, tartan, grid,
+            checkerboard, houndstooth]
+    spots: [dotted, spotted, spotty, polka (dotted|dot), polka, speckled]
+    vertical_stripe: [pinstripe, pinstriped, pin (stripe|striped)]
+    picture: [floral, flowered, flowery, lettered, numbered]
+
+  age:
+    under_20: [teenaged, adolescent, preteen, underage, school (age|aged)]
+    15_35: [young, younger, youthful, youngish, college (age|aged), twenty something, twenties, 20s,
+            $inhis (twenties|20s|20 s)]
+    25_45: [thirty something, thirties, 30s, $inhis (thirties|30s|30 s)]
+    35_55: [(middle|mid) (aged|age), forty something, forties, 40s, $inhis (forties|40s|40 s)]
+    over_50: [old, older, elderly, senior, elder, aged, fifties, sixties, seventies, eighties,
+              50s, 60s, 70s, 80s, $inhis (fifties|sixties|seventies|eighties|50s|60s|70s|80s)]
+    15_35|25_45: [$inhis (twenties|20s) (or|to) (early|) (thirties|30s)]
+    25_45|35_55: [$inhis (thirties|30s) (or|to) (early|) (forties|40s)]
+
+  height:
+    very_short: [$very (short|petite)]
+    short: [short, shorter, shortish, petite]
+    average: [neither (tall nor short|short nor tall)]
+    tall: [tall, taller, tallish]
+    very_tall: [$very tall]
+
+  build:
+    very_slim: [$very (slim|thin|skinny|slender|lean), emaciated]
+    slim: [slim, thin, skinny, slender, lean, thinner, slimmer, lanky, scrawny, wiry]
+    average: [(average|medium|normal) (weight|sized|size), neither (fat nor thin|thin nor fat)]
+    large: [heavy, heavyset, heavy set, heavier, heavier set, stocky, chubby, big, bigger, overweight,
+            over weight, fat, large, larger, plump, stout, burly, portly, hefty, husky, plus (size|sized)]
+    very_large: [obese, $very (heavy|heavyset|heavy set|stocky|chubby|big|overweight|fat|large)]
+
+  skin:
+    light: [pale, fair, light, white, lighter, paler, pasty]
+    medium: [tan, tanned, olive, brown, medium, bronze]
+    dark: [dark, black, darker, darkish]
+
+  hair_color:
+    dark: [black, dark, darker, darkish, blackish, jet black, raven]
+    brown: [brown, brownish, chestnut, chocolate]
+    blonde: [blondish, golden, gold, platinum, sandy, (strawberry|dirty|ash) (blond|blonde), blond, blonde]
+    red: [red, reddish, auburn, ginger, copper, (wine|brick) red, burgundy, maroon]
+    grey: [grey, gray, greyish, grayish, greying, graying, white, silver, silvery, salt and pepper]
+    blonde|brown|grey: [light, lighter, fair, pale]
+    other: [blue, green, pink, purple, orange, yellow, teal, turquoise, lavender, violet, magenta]
+
+  hair_length:
+    bald: [bald, balding, shaved, shaven]
+    short: [short, shorter, shortish, $very short, cropped, close cropped, buzzed, bobbed,
+            (chin|ear|jaw) (length|long), $upto $his (chin|ears|ear)]
+    medium: [medium, (medium|mid|middle|shoulder|shoulders|neck) (length|long), (medium|mid) short,
+             $upto $his (shoulder|shoulders)]
+    long: [long, longer, longish, $very long, (waist|hip|back|elbow|chest) length,
+           (past|below|beyond|down past) $his (shoulder|shoulders) (length|),
+           down $his back, (down to|to) (his|her) (mid|lower) back, (down|halfway down) to $his back, $upto $his waist]

@@ -1,0 +1,1 @@
+"""Text to claims with spans: tokens, then phrases, attachment, meaning and resolution."""

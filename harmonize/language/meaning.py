@@ -1,0 +1,82 @@
+"""What a link says, by the dictionaries: "short" is a length of hair, a height, or a kind of trousers."""
+
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
+
+from harmonize.language.classes import COLOUR
+from harmonize.language.links import Rule
+from harmonize.scheme.values import Scheme
+from harmonize.scheme.vocabulary import Term, Thing
+
+
+class Candidate(NamedTuple):
+    """A value that an attribute may get, unless a better placed one wins."""
+
+    attribute: int
+    mask: int
+    layer: int
+    second_only: bool  # the colour of a detail
+    stated: bool  # by a modifier, not implied by a noun
+
+
+class Meanings:
+    def __init__(self, scheme: Scheme) -> None:
+        self._scheme = scheme
+        self._number = {name: number for number, name in enumerate(scheme)}
+
+    def _attributes(self, thing: Thing) -> list[str]:
+        return [name for name, attribute in self._scheme.items() if attribute.of in thing.covers]
+
+    def _on(self, thing: Thing, said: dict[str, int], anywhere: bool) -> dict[str, int]:
+        """Values keyed by attribute or value set, as attributes of `thing`."""
+        found = {}
+        for name in self._attributes(thing):
+            if mask := said.get(name) or said.get(self._scheme[name].value_set.name):
+                found[name] = mask
+        return found | {name: mask for name, mask in said.items() if anywhere and name in self._scheme}
+
+    def _modifies(self, word: Term, noun: Thing, target: Thing) -> dict[str, int]:
+        found = self._on(target, word.senses.get("", {}), anywhere=False)
+        for ancestor in reversed(noun.lineage):
+            found |= self._on(target, word.senses.get(ancestor, {}), anywhere=True)
+        return found
+
+    def _target(self, owner: Thing, head: Thing) -> Thing:
+        """Stripes describe the garment that has them; hair, or sleeves named after pants, describe themselves."""
+        own = set(self._attributes(head))
+        shares = own & set(self._attributes(owner)) or (not own and head.kind in ("detail", "garment"))
+        return owner if shares else head
+
+    def _says(self, owner: Thing, head: Thing, word: Term | Thing, rule: Rule) -> tuple[Thing, dict[str, int]]:
+        target = self._target(owner, head)
+        if rule == Rule.NEGATION:
+            return head, self._on(head, head.denies, anywhere=True)
+        if isinstance(word, Thing):
+            return target, self._on(target, word.implies, anywhere=True)
+        if rule == Rule.SHARED_ADJECTIVE and head.own_colour:
+            return head, {}
+        if (said := self._modifies(word, head, target)) or rule in (Rule.TRAILING_DETAIL, Rule.PATTERN_COLOURS):
+            return target, said
+        return owner, self._modifies(word, owner, owner)
+
+    def __call__(self, owner: Thing, head: Thing, words: list[Term | Thing], rule: Rule) -> list[Candidate]:
+        """Several `words` are alternatives: they give the union, for the attributes that all of them give."""
+        targets, said = zip(*(self._says(owner, head, word, rule) for word in words), strict=True)
+        target, candidates = targets[0], []
+        is_detail = rule == Rule.TRAILING_DETAIL or (rule == Rule.PATTERN_COLOURS and head is not owner and head.own_colour)
+        is_detail &= target is owner or head.own_colour
+        within = self._attributes(head) if head.kind == "detail" else []  # a dress's collar is not on the legs
+        for name in said[0]:
+            attribute = self._scheme[name]
+            if all(name in other for other in said) and (name in within or not within):
+                candidates.append(
+                    Candidate(
+                        attribute=self._number[name],
+                        mask=reduce(or_, (other[name] for other in said)),
+                        layer=target.covers.get(attribute.of or "", target.covers[target.name]),
+                        second_only=is_detail and (attribute.value_set.name == COLOUR or owner.kind == "body"),
+                        stated=isinstance(words[0], Term),
+                    )
+                )
+        return candidates

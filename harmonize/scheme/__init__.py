@@ -1,0 +1,1 @@
+"""Attributes, value sets, and the dictionaries that define them."""

@@ -1,0 +1,91 @@
+"""What a dictionary file may hold."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
+
+DICTIONARY_FORMAT = 1
+MAX_VALUES = 63  # a value set is the bits of a signed 64-bit integer
+FALLBACK_LAYER = 9
+
+
+def _listed(value: object) -> object:
+    """Let `red: crimson` stand for `red: [crimson]`, and a bare key for an empty list."""
+    return ([value] if value else []) if isinstance(value, str) else value
+
+
+Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
+ValueName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_]*$")]
+Words = Annotated[list[str], BeforeValidator(_listed)]
+WordsByValue = dict[str, Words]
+Kind = Literal["garment", "bag", "body", "detail", "person", "stranger", "pronoun", "possessive"]
+Cue = Literal[
+    "indefinite", "definite", "their", "it", "they", "wearing", "wears", "in", "with", "has", "carrying",
+    "carries", "is", "apostrophe_s", "action", "negation", "scenery", "preposition", "under", "over",
+    "who", "relative", "and", "or", "break", "carried", "place", "chest", "respectively", "shade", "colour_like", "filler", "modifier",
+    "object",
+]  # fmt: skip
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class ValueSetEntry(Entry):
+    codes: dict[ValueName, Annotated[int, Field(ge=0, lt=MAX_VALUES)]] = {}
+    sets: dict[ValueName, str] = {}
+
+
+class AttributeEntry(ValueSetEntry):
+    values: str | None = None
+    of: str | None = None
+    second_of: str | None = None
+    prefer: Literal["outermost", "lowest_code"] = "outermost"
+    avss: str | None = None
+
+
+class ThingEntry(Entry):
+    kind: Kind | None = None
+    like: str | None = None
+    covers: dict[str, Annotated[int, Field(ge=1, le=FALLBACK_LAYER)]] = {}
+    words: Words = []
+    plural: Words = []
+    attributive: Words = []
+    implies: dict[str, str] = {}
+    denies: dict[str, str] = {}
+    when: dict[str, WordsByValue] = {}
+    own_colour: bool | None = None
+
+
+class Link(Entry):
+    """Images whose path matches `image` show a person of another source. `person` may use its groups."""
+
+    image: str
+    source: str
+    person: str
+
+
+class SourceEntry(Entry):
+    """What is known of one dataset: how its files are named, what its labels mean, whom it shares."""
+
+    files: Words = []
+    images: str | None = None
+    labels: dict[str, dict[str, dict[str, str]]] = {}
+    ignore: Words = []
+    links: list[Link] = []
+    shares_people_with: dict[str, str] = {}
+
+
+class DictionaryFile(Entry):
+    format: Annotated[int, Field(ge=1)] = DICTIONARY_FORMAT
+    value_sets: dict[Name, ValueSetEntry] = {}
+    attributes: dict[Name, AttributeEntry] = {}
+    patterns: dict[Name, str] = {}
+    synonyms: dict[str, WordsByValue] = {}
+    things: dict[Name, ThingEntry] = {}
+    cues: dict[Cue, Words] = {}
+    spellings: WordsByValue = {}
+    remove: Words = []
+    columns: dict[Literal["text", "image", "person", "split", "camera", "ignored"], Words] = {}
+    splits: dict[Literal["train", "val", "test"], Words] = {}
+    sources: dict[str, SourceEntry] = {}
