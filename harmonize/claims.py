@@ -27,6 +27,23 @@ class Claims(NamedTuple):
         matrix[self.attribute, self.row] = self.mask
         return matrix
 
+    def at_rows(self, rows: Sequence[int]) -> "Claims":
+        """The same claims, where row n was `rows[n]` of a larger batch."""
+        return self._replace(row=np.array(rows, np.int64)[self.row])
+
+    @staticmethod
+    def join(several: Sequence["Claims"]) -> "Claims":
+        if len(several) == 1:
+            return several[0]
+        rules: list[str] = []
+        columns = [np.zeros((6, 0), np.int64)]
+        for claims in several:
+            columns.append(np.stack([*claims[:5], claims.rule + len(rules)]))
+            rules += claims.rules
+        joined = np.concatenate(columns, axis=1)
+        row, attribute, mask, start, end, rule = joined[:, np.argsort(joined[0], kind="stable")]
+        return Claims(row, attribute, mask, start, end, rule, rules)
+
 
 def codes(masks: Ints) -> NDArray[np.int8]:
     """The code where a set holds exactly one value, else -1."""

@@ -3,3 +3,20 @@
 
 class HarmonizeError(Exception):
     """A mistake in input or options. The message names the file, the place and the cure."""
+
+
+class InterruptedJobError(HarmonizeError):
+    """The machine failed the job, not its input. Finished work is kept."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause}; run the same command again to resume")
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    from importlib.util import find_spec
+
+    if missing := [module for module in modules if find_spec(module) is None]:
+        raise HarmonizeError(
+            f"this needs the [{extra}] extra ({missing[0]} is not installed); "
+            f"in a clone of the project, run: pip install '.[{extra}]'"
+        )

@@ -24,11 +24,12 @@ cues:
   action: [walking, walks, walk, walked, standing, stands, stand, stood, sitting, sits, running, runs, riding,
            rides, talking, talks, going, goes, moving, crossing, crosses, looking, facing, faces, waiting,
            waits, leaning, leans, stepping, steps, turning, turns, turned, using, uses, reading, playing,
-           heading, strolling, jogging, smiling, eating, drinking, putting, puts, put, striding, seen, shows]
+           heading, strolling, jogging, smiling, eating, drinking, putting, puts, put, striding, seen, shows,
+           stopped, stops, (pushed|rolled) (up|) to $his (elbow|elbows)]
   negation: [no, not, without, isn t, isnt, aren t, wasn t, doesn t, doesnt, don t, didn t, hasn t, never, no longer, w / o,
              can t, couldn t, won t, cannot,
              neither, nor, none, lacks, instead of, rather than, (took|taken|takes|taking) off, removed]
-  scenery: [by, past, near, beside, besides, next to, behind, in front of, ahead of, toward, towards, at,
+  scenery: [my, by, past, near, beside, besides, next to, behind, in front of, ahead of, toward, towards, at,
             between, among, alongside, against, passing, passes, opposite, following, follows, followed by,
             close to, away from, watching, watches, (talking|talks|speaking|speaks|chatting) (to|with),
             full of, (rack|racks|display|pile) of, selling, sells, (holding|holds) hands with,
@@ -39,13 +40,13 @@ cues:
   over: [over, on top of, over top of, atop, covering, covers, cover, on top, over top]
   who: [who]
   relative: [which, that]
-  and: [and, as well as, plus]
+  and: [and, as well as]
   or: [or, or maybe, or possibly]
-  break: [but, while, whereas, although, though, as, when, because, so, then, except, except for,
+  break: [plus, but, while, whereas, although, though, as, when, because, so, then, except, except for,
           only, apart from, yet]
   # After a garment: it is carried, not worn.
   carried: [(in|on|over|across|under) (his|her|their|the|one|an|a|) $side $limb,
-            (tied|knotted|wrapped|) (around|round|about) $his (waist|hips), (tied|knotted) (at|on|to) $his waist,
+            (tied|knotted|wrapped|) (around|round|about) $his (waist|hips), (tied|knotted) (at|on|to) $his (waist|hips),
             (slung|thrown|tossed|hanging|hung|draped) (over|on|from|across) $his $side (shoulder|arm),
             (over|on) (his|her|their|one) $side shoulder, in (his|her) (lap|bag)]
   # After a detail or a colour: it is on the garment last named.
@@ -98,7 +99,7 @@ cues:
            leg, legs, foot, feet, face, neck, shoulder, shoulders, waist, wrist, chest, back, side,
            (upper|lower) (body|half), (the|this) (picture|image|photo), photo, the top of, (the|on|at) bottom, there,
            (dim|low|natural|good|poor|day) light, (wine|drinking|shot) glasses, gender, sex,
-           age, (walking|standing|waiting) in (a|) line, (bunch|bouquet) of flowers, baby (stroller|carriage),
+           dog, (walking|standing|waiting) in (a|) line, (bunch|bouquet) of flowers, baby (stroller|carriage),
            short (time|distance|while), long (time|way)]
 
 # Real words that are slips in a description, and slips too far off to be guessed.
@@ -115,7 +116,10 @@ spellings:
   clothes: [clothe, cloths, clouths]
   backpack: [packback]
   white: [wht, whit, wite, withe, shite]
-  blue: [blu, bleu]
+  blue: [blu, bleu, blew]
+  hat: [hate]
+  bag: [beg]
+  heavy: [hvy]
   green: [gree, grn]
   grey: [gry, gary, gery]
   silver: [sliver]

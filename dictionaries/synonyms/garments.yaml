@@ -16,8 +16,9 @@ things:
     kind: garment
     covers: {torso: 4}
     words: [top, tops, undershirt, overshirt, (crop|cropped) top, upper (garment|clothing|clothes|wear),
-            (clothing|clothes) (inside|underneath), tunic, turtleneck, turtle neck, bodice, corset, leotard, smock,
-            bikini top, jersey, scrub top, kurta]
+            (clothing|clothes|one) (inside|underneath), tunic, turtleneck, turtle neck, bodice, corset, leotard, smock,
+            bikini top, jersey, scrub top, kurta, bra]
+    attributive: [thermal]
   shirt:
     like: top
     words: [shirt, shirts, button (up|down) shirt, henley]
@@ -27,6 +28,7 @@ things:
     words: [blouse, blouses]
   t_shirt:
     like: top
+    own_colour: true
     implies: {torso_type: short_sleeve}
     words: [(t|tee) (shirt|shirts), tshirt, tshirts, teeshirt, tee, tees, t]
   polo:
@@ -110,7 +112,7 @@ things:
         short_shorts: [short, $very short, mini, micro, booty, tiny]
         long_shorts: [long, longer, $very long, $knee (length|high|long|level|), bermuda, capri, fifth,
                       (mid|) calf length, (three|3|3 /) (quarter|4) (length|),
-                      $upto $his $knee, (below|past|over|under) $his $knee,
+                      $upto $his $knee, (below|past|over|under|covers|covering) $his $knee,
                       $upto $his (mid|upper|) (calf|calves)]
   long_shorts:
     like: shorts
@@ -233,6 +235,7 @@ things:
             pictures, design, designs, writing, words, word, wording, text, flowers, flower, image, images,
             emblem, symbol, symbols, cartoon, illustration, decal, drawing, slogan, insignia, characters,
             character, star, stars, heart, hearts, skull, roses, butterfly, butterflies, motif, swoosh, art,
+            cat, bear, panda, tiger, dragon, animal, eagle, monkey, flag,
             (that|which) (says|reads), saying]
     attributive: [graphic, print, printed]
   stripes:

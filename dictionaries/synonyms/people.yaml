@@ -23,7 +23,7 @@ things:
   man:
     like: person
     implies: {gender: male}
-    words: [man, male, guy, gentleman, men, gentlemen, fellow, dude, bloke, businessman, policeman, mans,
+    words: [man, male, guy, gentleman, men, gentlemen, fellow, fella, dude, bloke, businessman, policeman, mans,
             gent, chap, guys, groom, "(sex|gender): m"]
   woman:
     like: person
@@ -64,7 +64,7 @@ things:
     kind: stranger
     words: [people, others, crowd, friend, friends, companion, partner, wife, husband, son, daughter,
             mother, father, mom, dad, sister, brother, girlfriend, (his|her) boyfriend, colleague, children, kids,
-            pedestrians, persons, couple, mannequin, statue, doll, dog,
+            pedestrians, persons, couple, mannequin, statue, doll,
             (someone|somebody|everyone) else, (another|the other|a second) (one|person|man|guy|boy|woman|lady|girl|pedestrian)]
 
   he: {kind: pronoun, covers: {person: 2}, implies: {gender: male}, words: [he, hes, him, himself]}
@@ -129,6 +129,10 @@ things:
         average: [average, medium, normal, moderate, middle]
         tall: [tall]
         very_tall: [$very tall]
+  age:
+    kind: body
+    covers: {person: 1}
+    words: [age]
   average_all_over:
     kind: body
     implies: {height: average, build: average}
@@ -139,7 +143,7 @@ things:
     implies: {luggage: yes}
     when:
       backpack:
-        yes: [(on|upon) $his back]
+        yes: [(on|upon) $his back, in (his|her) back]
   bag:
     like: any_bag
     denies: {luggage: no}

@@ -58,16 +58,17 @@ synonyms:
 
   height:
     very_short: [$very (short|petite)]
-    short: [short, shorter, shortish, petite]
-    average: [neither (tall nor short|short nor tall)]
-    tall: [tall, taller, tallish]
+    short: [short, shorter, shortish, petite, on the short side]
+    average: [(average|medium) in height, neither (tall nor short|short nor tall)]
+    tall: [tall, taller, tallish, on the tall side]
     very_tall: [$very tall]
 
   build:
     very_slim: [$very (slim|thin|skinny|slender|lean), emaciated]
-    slim: [slim, thin, skinny, slender, lean, thinner, slimmer, lanky, scrawny, wiry]
-    average: [(average|medium|normal) (weight|sized|size), neither (fat nor thin|thin nor fat)]
-    large: [heavy, heavyset, heavy set, heavier, heavier set, stocky, chubby, big, bigger, overweight,
+    slim: [slim, thin, skinny, slender, lean, thinner, slimmer, lanky, scrawny, wiry,
+           little (thin|slim), on the (thin|slim|skinny) side]
+    average: [(average|medium|normal) (weight|sized|size), (average|medium) in build, neither (fat nor thin|thin nor fat)]
+    large: [heavy, heavyset, heavy set, heavier, heavier set, stocky, chubby, big, bigger, overweight, little (fat|chubby|plump),
             over weight, fat, large, larger, plump, stout, burly, portly, hefty, husky, plus (size|sized)]
     very_large: [obese, $very (heavy|heavyset|heavy set|stocky|chubby|big|overweight|fat|large)]
 
@@ -93,4 +94,4 @@ synonyms:
              $upto $his (shoulder|shoulders)]
     long: [long, longer, longish, $very long, (waist|hip|back|elbow|chest) length,
            (past|below|beyond|down past) $his (shoulder|shoulders) (length|),
-           down $his back, (down to|to) (his|her) (mid|lower) back, (down|halfway down) to $his back, $upto $his waist]
+           down $his back, (down to|to|reaches|reaching) (his|her) (mid|lower) back, (down|halfway down) to $his back, $upto $his waist]

@@ -10,6 +10,7 @@ from harmonize.language.sentence import Mode, Sentence, Subject
 
 _ON_A_GARMENT = re.compile(r"(?:[n=AxQYO]|[tuv](?=[Ox])){0,6}[n>][tuvo][CJAx]{0,5}[GLd]")  # "a logo on his shirt"
 _OR_A_GARMENT = re.compile(r"\|a?[GLd](?![GLd])")  # "a skirt or shorts"
+_AND_A_GARMENT = re.compile(r",?&[GLd]")
 
 
 def _detail_rule(s: Sentence, p: Phrase) -> Rule:
@@ -97,13 +98,18 @@ def scenery(s: Sentence, p: Phrase) -> None:
 
 
 def _share_colours(s: Sentence, p: Phrase) -> None:
-    """ "Black pants and shoes" colours both; in "a red shirt and shorts" the article belongs to the shirt alone."""
-    first = s.last
-    if p.start == p.head and p.after != "=" and s.since_noun(p.start) == "&" and first.letter in tuple("GLd"):
-        plural, first_plural = p.letter == "L", first.letter == "L"
-        if plural == first_plural or (plural and first.determiner != "a"):
-            for word in first.colours:
-                s.link(p.head, p.head, word.first, Rule.SHARED_ADJECTIVE, word.last)
+    """A bare noun takes the colours of the one that it is listed with: "black pants and shoes"."""
+    first, gap = s.last, s.since_noun(p.start)
+    listed = gap in ("&", ",&") or (gap == "," and _AND_A_GARMENT.match(s.shape, p.end))
+    own_clause = p.after in "=:" and s.waiting is None
+    # In "a red shirt and shorts" the article shows that the colour is the shirt's alone.
+    closed = p.letter == "L" and first.letter != "L" and first.determiner == "a"
+    if listed and p.start == p.head and first.letter in tuple("GLd") and not own_clause and not closed:
+        s.shared = first.colours or (s.shared if first.start == first.head else ())
+        for word in s.shared:
+            s.link(p.head, p.head, word.first, Rule.SHARED_ADJECTIVE, word.last)
+    else:
+        s.shared = ()
 
 
 def _main_noun(s: Sentence, p: Phrase) -> None:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from harmonize.language.links import NOTHING
 
-_PLAIN = r"[CJ] | Z(?=J?[GLdH]) | x(?=[JxO]{0,4}[GLdBHhDAMFPO]) | O(?=x?[GLdBDA])"
+_PLAIN = r"[CJ] | Z(?=J?[GLdH]) | x(?=[JxO]{0,4}[GLdBHhDAMFPO]) | O(?=x?[GLdBDA]) | (?<=C[Jx])n(?=J?[GLdB])"
 # A noun that modifies a later one: in "dress shirt" and "short sleeve top", only the last noun is the head.
-_INNER = r"""d(?=J?[GLdB]) | G(?=[Gd]) | H(?=[HMFP]) | [MFP](?=[MFP]) | D(?=J?[GLdBDA])
+_INNER = r"""d(?=J?[GLdB]) | G(?=[Gd]) | H(?=[HMFP]) | [MFP](?=[MFP]) | D(?=J?[GLdBDA]|xG) | P(?=H)
            | A(?=[CJxAO]{0,9}[GLdBD]) | A(?=[CJxA,&]{1,9}[GLd]) | h(?=[CJxh,&]{0,9}[MFP])"""
 _MODIFIER = rf"(?: {_PLAIN} | {_INNER} )"
 _JOIN = r"(?: [,&|]{1,2} | \|a | (?<=aC)T(?=[CJ&]{1,5}[ADJ][GLd]) )"  # the last: "a white with red spotted top"

@@ -4,13 +4,13 @@ import hashlib
 import json
 import os
 import re
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
 from harmonize.scheme.encodings import build_scheme
 from harmonize.scheme.entries import DictionaryFile, SourceEntry
-from harmonize.scheme.files import BUILT_IN, Faults, Layer, read_folder
+from harmonize.scheme.files import BUILT_IN, MAX_FILE_BYTES, Faults, Layer, read_folder, yaml_files
 from harmonize.scheme.values import did_you_mean
 from harmonize.scheme.vocabulary import Vocabulary
 
@@ -43,33 +43,44 @@ class Dictionaries:
                 faults.add(file, "attributes", name, problem=problem)
 
     def _add_source(self, file: str, name: str, entry: SourceEntry, faults: Faults) -> None:
+        labels = dict(entry.labels)
+        for column, attribute in entry.same_codes.items():
+            with faults.at(file, "sources", name, "same_codes", column):
+                labels[column] = {str(code): {attribute: v} for code, v in enumerate(self.scheme[attribute].value_set.values)}
         for column, by_value in entry.labels.items():
             for value, says in by_value.items():
+                if value.count("+") != column.count("+") and "+" in column:
+                    faults.add(file, "sources", name, "labels", column, value, problem="give one value for each field")
                 for attribute, label in says.items():
                     with faults.at(file, "sources", name, "labels", column, value):
                         self.scheme.bits(attribute, label)
-        for link in entry.links:
+        for pattern, key in [(entry.image_names or "", ""), *((link.match, link.key) for link in entry.links)]:
             try:
-                re.compile(link.image).sub(link.person, "")
+                re.compile(pattern).sub(key, "")
             except (re.error, IndexError) as error:
-                faults.add(file, "sources", name, "links", problem=f"'{link.image}': {error}")
+                faults.add(file, "sources", name, problem=f"'{pattern}': {error}")
         old = self.sources.get(name, SourceEntry())
         self.sources[name] = SourceEntry(
             files=old.files + entry.files,
             images=entry.images or old.images,
-            labels=old.labels | {column: old.labels.get(column, {}) | new for column, new in entry.labels.items()},
+            image_names=entry.image_names or old.image_names,
+            whole_frames=entry.whole_frames or old.whole_frames,
+            silent=old.silent + entry.silent,
+            labels=old.labels | {column: old.labels.get(column, {}) | new for column, new in labels.items()},
             ignore=old.ignore + entry.ignore,
             links=old.links + entry.links,
             shares_people_with=old.shares_people_with | entry.shares_people_with,
         )
 
-    @classmethod
-    def load(cls, folder: str | os.PathLike[str] | None = None) -> "Dictionaries":
+    @staticmethod
+    def load(folder: "Dictionaries | str | os.PathLike[str] | None" = None) -> "Dictionaries":
         """The built-in dictionaries, with the YAML files under `folder` laid over them."""
         if folder is None:
             return _built_in()
-        faults = Faults()
-        return cls([*built_in_layers(), *read_folder(Path(folder), 1, faults)], faults)
+        if isinstance(folder, Dictionaries):
+            return folder
+        files = tuple((path, path.read_bytes() if path.stat().st_size <= MAX_FILE_BYTES else b"") for path in yaml_files(Path(folder)))
+        return _overlaid(Path(folder), files)
 
     def dump(self) -> list[dict[str, Any]]:
         """Plain data for a manifest or checkpoint, from which `restore` builds the same dictionaries."""
@@ -98,3 +109,10 @@ def built_in_layers() -> tuple[Layer, ...]:
 @cache
 def _built_in() -> Dictionaries:
     return Dictionaries(list(built_in_layers()))
+
+
+@lru_cache(maxsize=4)
+def _overlaid(folder: Path, _contents: object) -> Dictionaries:
+    """Built again only when a file has changed."""
+    faults = Faults()
+    return Dictionaries([*built_in_layers(), *read_folder(folder, 1, faults)], faults)

@@ -58,11 +58,15 @@ class ThingEntry(Entry):
 
 
 class Link(Entry):
-    """Images whose path matches `image` show a person of another source. `person` may use its groups."""
+    """Rows that give the same `key` show the same person. The key may use the groups of `match`.
 
-    image: str
-    source: str
-    person: str
+    A rule on `image` holds for every source; one on `person` or `record` for the source that it stands under.
+    """
+
+    on: Literal["image", "person", "record"] = "image"
+    match: str
+    key: str
+    names_person: bool = False  # the key is also the person of a row that has none
 
 
 class SourceEntry(Entry):
@@ -70,7 +74,11 @@ class SourceEntry(Entry):
 
     files: Words = []
     images: str | None = None
+    image_names: str | None = None
+    whole_frames: bool = False
     labels: dict[str, dict[str, dict[str, str]]] = {}
+    same_codes: dict[str, str] = {}  # field -> the attribute whose codes it holds
+    silent: Words = []
     ignore: Words = []
     links: list[Link] = []
     shares_people_with: dict[str, str] = {}

@@ -1,0 +1,23 @@
+"""The commands of `harmonize`, in the order of its help."""
+
+from typing import Annotated
+
+import typer
+
+from harmonize import __version__
+from harmonize.cli import common, datasets, text
+
+app = common.make_app("Turn person descriptions and coded labels into one set of AVSS-coded Parquet tables.")
+for command in (datasets.convert, text.explain, datasets.merge, datasets.validate, datasets.export, text.score):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def _version(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+    if version:
+        print(__version__)
+        raise typer.Exit
+
+
+def main() -> None:
+    common.run(app)

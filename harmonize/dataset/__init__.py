@@ -1,0 +1,1 @@
+"""Writing, opening, fusing, merging, validating and exporting datasets."""

@@ -1,0 +1,142 @@
+"""Opening a dataset."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pydantic import ValidationError
+
+from data_contracts.columns import ANY, TABLES
+from data_contracts.manifest import DATASET_FORMAT, MANIFEST, Manifest
+from harmonize.dataset import remote
+from harmonize.dataset.sql import Connection, connect
+from harmonize.errors import HarmonizeError
+from harmonize.scheme.dictionaries import Dictionaries
+from harmonize.scheme.values import Scheme, did_you_mean
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Location = str | os.PathLike[str]
+
+
+def read_manifest(folder: Path, shown: str | None = None) -> Manifest:
+    shown = shown or str(folder)
+    try:
+        content = json.loads((folder / MANIFEST).read_bytes())
+        if isinstance(content, dict) and isinstance(content.get("format"), int) and content["format"] > DATASET_FORMAT:
+            raise HarmonizeError(f"{shown}: written in dataset format {content['format']} by a newer release; upgrade harmonize")
+        return Manifest.model_validate(content)
+    except (FileNotFoundError, NotADirectoryError):
+        raise HarmonizeError(f"{shown}: no whole dataset is there (it has no {MANIFEST}); `harmonize convert` makes one") from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise HarmonizeError(f"{shown}/{MANIFEST}: not a manifest of ours ({'.'.join(map(str, fault['loc']))}: {fault['msg']})") from None
+    except ValueError as error:
+        raise HarmonizeError(f"{shown}/{MANIFEST}: broken JSON ({error})") from None
+
+
+class Dataset:
+    """A converted or merged dataset, in a folder or at a URL. `image_roots` moves the images of named sources."""
+
+    def __init__(self, location: Location, image_roots: Mapping[str, Location] | None = None) -> None:
+        self._location = os.fspath(location)
+        is_url = remote.is_url(self._location)
+        self.name = remote.shown(self._location) if is_url else self._location
+        if is_url:
+            self._copy = remote.scratch_folder()
+            base, mark, query = self._location.partition("?")
+            remote.download(f"{base.rstrip('/')}/{MANIFEST}{mark}{query}", Path(self._copy.name))
+        self.manifest = read_manifest(Path(self._copy.name if is_url else location), self.name)
+        for name, root in (image_roots or {}).items():
+            self.require_sources([name])
+            for source in self.manifest.sources:
+                if source.name == name:
+                    source.image_root = str(Path(root).resolve())
+
+    @cached_property
+    def folder(self) -> Path:
+        """Where the tables lie. Those at a URL are copied here on first use."""
+        is_url = remote.is_url(self._location)
+        return Path(remote.download(self._location, Path(self._copy.name)) if is_url else self._location)
+
+    @cached_property
+    def dictionaries(self) -> Dictionaries:
+        """Those that the dataset was made with."""
+        return Dictionaries.restore(self.manifest.dictionaries)
+
+    @property
+    def scheme(self) -> Scheme:
+        return self.dictionaries.scheme
+
+    @property
+    def sources(self) -> list[str]:
+        return sorted({source.name for source in self.manifest.sources})
+
+    def require_sources(self, names: Sequence[str]) -> None:
+        for name in names:
+            if name not in self.sources:
+                raise HarmonizeError(f"{self.name}: has no source '{name}'; {did_you_mean(name, self.sources)}")
+
+    def files(self, table: str) -> list[Path]:
+        """A table's parts, each checked against the manifest."""
+        if table not in TABLES:
+            raise HarmonizeError(f"no table '{table}'; {did_you_mean(table, TABLES)}")
+        for part in self.manifest.parts[table]:
+            try:
+                rows = pq.read_metadata(self.folder / table / part.name).num_rows
+            except (OSError, pa.ArrowException):
+                rows = None
+            if rows != part.rows:
+                raise HarmonizeError(f"{self.name}: {table}/{part.name} is missing or damaged; convert or copy the dataset again")
+        return [self.folder / table / part.name for part in self.manifest.parts[table]]
+
+    def parts(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
+        """A table a part at a time, in order."""
+        for file in self.files(table):
+            with pq.ParquetFile(file) as part:
+                yield part.read(columns)
+
+    def table(self, table: str, columns: Sequence[str] | None = None) -> pa.Table:
+        return pa.concat_tables(self.parts(table, columns))
+
+    def sql(self) -> AbstractContextManager[Connection]:
+        """A DuckDB connection with each table as a view."""
+        return connect({table: self.files(table) for table in TABLES})
+
+    def decode(self, table: pa.Table) -> "pd.DataFrame":
+        """Each attribute as one column of labels such as `red` or `blue|green`, missing where unknown."""
+        from harmonize.frames import label_column
+
+        frame: pd.DataFrame = table.drop_columns([name + ANY for name in self.scheme]).to_pandas()
+        for name, attribute in self.scheme.items():
+            frame[name] = label_column(table[name + ANY].to_numpy(), attribute.value_set)
+        return frame
+
+    def attributes(self) -> "pd.DataFrame":
+        return self.decode(self.table("attributes"))
+
+    def persons(self) -> "pd.DataFrame":
+        return self.decode(self.table("persons"))
+
+    @cached_property
+    def _roots(self) -> dict[str, list[str]]:
+        roots: dict[str, list[str]] = {}
+        for source in self.manifest.sources:
+            if source.image_root:
+                roots.setdefault(source.name, []).append(os.path.realpath(source.image_root))
+        return roots
+
+    def image_file(self, source: str, image: str | None) -> Path | None:
+        """The image's file if it exists. No path or link leads outside the source's image root."""
+        for root in self._roots.get(source, []) if image and "\0" not in image else []:
+            path = os.path.realpath(os.path.join(root, image or ""))  # noqa: PTH118  (strings are twice as fast)
+            if path.startswith(root.rstrip(os.sep) + os.sep) and os.path.isfile(path):  # noqa: PTH113
+                return Path(path)
+        return None

@@ -1,0 +1,86 @@
+"""Finding and opening input files."""
+
+import gzip
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from data_contracts.manifest import MANIFEST
+from harmonize.errors import HarmonizeError
+
+IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp")
+
+
+def suffix(path: Path) -> str:
+    """The suffix that names the format: `.csv` for `Data.CSV.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def stem(path: Path) -> str:
+    return Path(path.stem if path.suffix.lower() == ".gz" else path.name).stem
+
+
+def walk(folder: Path) -> list[str]:
+    """The files under a folder as sorted POSIX paths, less hidden ones and datasets of ours."""
+    found: list[str] = []
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        if MANIFEST in files and "mapping_matrix" in folders:
+            folders.clear()
+            continue
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        prefix = "" if parent == str(folder) else Path(parent).relative_to(folder).as_posix() + "/"
+        found += (prefix + name for name in files if not name.startswith("."))
+    return sorted(found)
+
+
+def images_under(folder: Path) -> list[str]:
+    return [name for name in walk(folder) if name.lower().endswith(IMAGE_SUFFIXES)]
+
+
+def find(path: Path, name: str, depth: int = 1) -> Path | None:
+    """`path` if it has that name, else the file of that name in it or `depth` folders down. Case is ignored."""
+    if not path.is_dir():
+        return path if path.name.lower() == name.lower() else None
+    children = sorted(path.iterdir())
+    here = (child for child in children if child.name.lower() == name.lower())
+    below = (find(child, name, depth - 1) for child in children if depth and not child.suffix and child.is_dir())
+    return next(here, None) or next(filter(None, below), None)
+
+
+@contextmanager
+def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
+    try:
+        opener = gzip.open if path.suffix.lower() == ".gz" else open
+        with opener(path, "rt", encoding=encoding, newline="") as file:
+            yield file
+    except UnicodeError as error:
+        raise HarmonizeError(
+            f"{path}: not {encoding.removesuffix('-sig')} text ({getattr(error, 'reason', error)}); "
+            "name its encoding with --encoding, such as cp1252 or utf-16"
+        ) from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise HarmonizeError(f"{path}: a broken or cut-off gzip file ({error})") from None
+
+
+def read_mat(path: Path, *keys: str, simplify: bool = True) -> dict[str, Any]:
+    from scipy.io import loadmat
+
+    try:
+        content: dict[str, Any] = loadmat(path, simplify_cells=simplify)
+    except Exception as error:  # scipy raises a dozen kinds for a damaged file
+        raise HarmonizeError(f"{path}: not a MATLAB 5 file that can be read ({error})") from None
+    if missing := [key for key in keys if key not in content]:
+        raise HarmonizeError(f"{path}: holds no variable named {', '.join(missing)}")
+    return content
+
+
+@contextmanager
+def expected_layout(path: Path, what: str) -> Iterator[None]:
+    """Turn a missing field or a wrong shape inside a source's own file into a message."""
+    try:
+        yield
+    except (KeyError, IndexError, ValueError, TypeError) as error:
+        raise HarmonizeError(f"{path}: not laid out as {what} is ({type(error).__name__}: {error})") from None

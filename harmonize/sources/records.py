@@ -1,0 +1,89 @@
+"""What every reader gives: batches of records, and the rows that it could not use."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import orjson
+
+BATCH_ROWS = 20_000
+BATCH_BYTES = 4 << 20
+MAX_RECORD_BYTES = 1 << 20
+MAX_NESTING = 100
+
+
+class Record(NamedTuple):
+    """One annotation of one image. Ids are local to the source."""
+
+    id: str
+    annotation: str
+    person: str | None = None
+    split: str | None = None
+    image: str | None = None
+    camera: str | None = None
+    text: str | None = None
+    labels: str | None = None  # JSON
+    role: str | None = None
+    frame: str | None = None
+    box: tuple[float, float, float, float] | None = None
+
+
+class Reject(NamedTuple):
+    place: str
+    reason: str
+    row: str
+
+
+@dataclass
+class Records:
+    rows_in: int
+    rows: list[Record]
+    rejected: list[Reject] = field(default_factory=list)
+    images_outside_root: int = 0
+
+    def records(self) -> "Records":
+        return self
+
+
+class Batch(Protocol):
+    """Picklable, and cheap to make: the work of parsing it falls to whichever process converts it."""
+
+    def records(self) -> Records: ...
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    format: str | None = None
+    source: str | None = None
+    text_column: str | None = None
+    image_column: str | None = None
+    person_column: str | None = None
+    split_column: str | None = None
+    columns: tuple[str, ...] = ()  # names for a table with no header
+    json_key: str | None = None
+    encoding: str = "utf-8-sig"
+    image_root: str | None = None
+    partition: int = 1
+
+
+@dataclass
+class Source:
+    name: str
+    kind: str | None  # its entry under `sources` in the dictionaries
+    files: list[Path]  # their bytes, with `listing`, identify the input
+    batches: Iterable[Batch]
+    image_root: Path | None = None
+    listing: list[str] = field(default_factory=list)
+
+
+def as_json(value: object) -> str:
+    return orjson.dumps(value, default=str, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS).decode()
+
+
+def in_batches(items: Iterable[Record | Reject]) -> Iterator[Records]:
+    stream = iter(items)
+    while batch := list(islice(stream, BATCH_ROWS)):
+        rows = [item for item in batch if isinstance(item, Record)]
+        yield Records(len(batch), rows, [item for item in batch if isinstance(item, Reject)])

@@ -1,0 +1,1 @@
+"""One model that finds a person by text, attributes or photo."""
