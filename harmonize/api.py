@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from harmonize.collection import without_collection
 from harmonize.language.extractor import Extractor
 from harmonize.scheme.dictionaries import Dictionaries
 
@@ -43,6 +44,7 @@ def extractor_for(dictionaries: DictionariesLike) -> Extractor:
     return _extractor(Dictionaries.load(dictionaries))
 
 
+@without_collection()
 def extract_many(texts: Sequence[str], dictionaries: DictionariesLike = None) -> list[Reading]:
     extractor = extractor_for(dictionaries)
     found, attributes = extractor(texts), list(extractor.scheme.values())

@@ -2,6 +2,7 @@
 
 sources:
   avss:
+    fields: [gender, pose, tortyp, torcol, torcol2, torcol3, tortex, legtyp, legcol, legcol2, legcol3, legtex, luggage]
     silent: [-1]
     ignore: [query_id, filename, dir, subject, frames]
     # Task 2's codes are the scheme's own. Task 1 numbers its gender, luggage and colours the same way.

@@ -20,9 +20,9 @@ sources:
         1+2: {leg_type: long_pants}
         2+2: {leg_type: shorts}
       hat: {1: {hat: no}, 2: {hat: yes}}
-      backpack: {1: {backpack: no}, 2: {backpack: yes, luggage: yes}}
-      bag: {2: {luggage: yes}}
-      handbag: {2: {luggage: yes}}
+      backpack: {1: {backpack: no}, 2: {backpack: yes, luggage: yes, bag_kind: backpack}}
+      bag: {2: {luggage: yes, bag_kind: handbag|shoulder_bag|briefcase|shopping_bag}}
+      handbag: {2: {luggage: yes, bag_kind: handbag|briefcase|shopping_bag}}
       backpack+bag+handbag: {1+1+1: {luggage: no}}
       upblack: {2: {torso_color: black}}
       upblue: {2: {torso_color: blue}}

@@ -12,10 +12,10 @@ sources:
       AgeOver60: {1: {age: over_50}}
       Hat: {0: {hat: no}, 1: {hat: yes}}
       Glasses: {0: {glasses: no}, 1: {glasses: yes}}
-      Backpack: {0: {backpack: no}, 1: {backpack: yes, luggage: yes}}
+      Backpack: {0: {backpack: no}, 1: {backpack: yes, luggage: yes, bag_kind: backpack}}
       HandBag+ShoulderBag+Backpack+HoldObjectsInFront: {0+0+0+0: {luggage: no}}
-      HandBag: {1: {luggage: yes}}
-      ShoulderBag: {1: {luggage: yes}}
+      HandBag: {1: {luggage: yes, bag_kind: handbag|briefcase|shopping_bag}}
+      ShoulderBag: {1: {luggage: yes, bag_kind: shoulder_bag}}
       ShortSleeve: {1: {torso_type: short_sleeve|no_sleeve}}
       LongSleeve: {1: {torso_type: long_sleeve}}
       UpperStride: {1: {torso_pattern: stripe}}
@@ -25,3 +25,5 @@ sources:
       Trousers: {1: {leg_type: long_pants}}
       Shorts: {1: {leg_type: shorts}}
       Skirt&Dress: {1: {leg_type: dress|skirt}}
+      LongCoat: {1: {upper_kind: coat}}
+      boots: {1: {footwear_kind: boots}}

@@ -7,7 +7,7 @@ sources:
       - {on: record, match: '^(\d+)$', key: 'peta-image/\1'}
     labels:
       accessoryHat: {1: {hat: yes}, 0: {hat: no}}
-      carryingBackpack: {1: {backpack: yes, luggage: yes}, 0: {backpack: no}}
+      carryingBackpack: {1: {backpack: yes, luggage: yes, bag_kind: backpack}, 0: {backpack: no}}
       accessorySunglasses: {1: {glasses: yes}}  # clear glasses are not labelled, so 0 says nothing
       personalMale: {1: {gender: male}}
       personalFemale: {1: {gender: female}}
@@ -31,10 +31,10 @@ sources:
       hairPink: {1: {hair_color: other}}
       hairPurple: {1: {hair_color: other}}
       carryingNothing: {1: {luggage: no}}
-      carryingMessengerBag: {1: {luggage: yes}}
-      carryingPlasticBags: {1: {luggage: yes}}
-      carryingSuitcase: {1: {luggage: yes}}
-      carryingLuggageCase: {1: {luggage: yes}}
+      carryingMessengerBag: {1: {luggage: yes, bag_kind: handbag|shoulder_bag}}
+      carryingPlasticBags: {1: {luggage: yes, bag_kind: shopping_bag}}
+      carryingSuitcase: {1: {luggage: yes, bag_kind: briefcase|suitcase}}
+      carryingLuggageCase: {1: {luggage: yes, bag_kind: suitcase}}
       upperBodyLongSleeve: {1: {torso_type: long_sleeve}}
       upperBodyShortSleeve: {1: {torso_type: short_sleeve}}
       upperBodyNoSleeve: {1: {torso_type: no_sleeve}}
@@ -87,3 +87,11 @@ sources:
       footwearRed: {1: {footwear_color: red}}
       footwearWhite: {1: {footwear_color: white}}
       footwearYellow: {1: {footwear_color: yellow}}
+      upperBodyJacket: {1: {upper_kind: jacket|coat}}
+      upperBodySuit: {1: {upper_kind: suit}}
+      upperBodySweater: {1: {upper_kind: sweater|hoodie}}
+      upperBodyTshirt: {1: {upper_kind: t_shirt|polo}}
+      footwearSneakers: {1: {footwear_kind: sneakers}}
+      footwearSneaker: {1: {footwear_kind: sneakers}}
+      footwearBoots: {1: {footwear_kind: boots}}
+      footwearSandals: {1: {footwear_kind: sandals}}

@@ -2,7 +2,17 @@
 
 sources:
   upar:
-    silent: [0]
+    fields: [Age-Young, Age-Adult, Age-Old, Gender-Female, Hair-Length-Short, Hair-Length-Long, Hair-Length-Bald,
+             UpperBody-Length-Short, UpperBody-Color-Black, UpperBody-Color-Blue, UpperBody-Color-Brown,
+             UpperBody-Color-Green, UpperBody-Color-Grey, UpperBody-Color-Orange, UpperBody-Color-Pink,
+             UpperBody-Color-Purple, UpperBody-Color-Red, UpperBody-Color-White, UpperBody-Color-Yellow,
+             UpperBody-Color-Other, LowerBody-Length-Short, LowerBody-Color-Black, LowerBody-Color-Blue,
+             LowerBody-Color-Brown, LowerBody-Color-Green, LowerBody-Color-Grey, LowerBody-Color-Orange,
+             LowerBody-Color-Pink, LowerBody-Color-Purple, LowerBody-Color-Red, LowerBody-Color-White,
+             LowerBody-Color-Yellow, LowerBody-Color-Other, LowerBody-Type-Trousers&Shorts,
+             LowerBody-Type-Skirt&Dress, Accessory-Backpack, Accessory-Bag, Accessory-Glasses-Normal,
+             Accessory-Glasses-Sun, Accessory-Hat]
+    silent: [0, -1]
     links:
       - {match: '(?:^|/)Market1501/\w+/0*([1-9]\d*)_c\ds\d_', key: 'market-1501/\1', names_person: true}
       - {match: '(?:^|/)PETA/images/0*(\d+)\.png$', key: 'peta-image/\1'}
@@ -17,13 +27,13 @@ sources:
         1+0: {leg_type: dress|skirt}
         1+1: {leg_type: dress|skirt}
       Accessory-Hat: {0: {hat: no}, 1: {hat: yes}}
-      Accessory-Backpack: {0: {backpack: no}, 1: {backpack: yes, luggage: yes}}
+      Accessory-Backpack: {0: {backpack: no}, 1: {backpack: yes, luggage: yes, bag_kind: backpack}}
       Accessory-Backpack+Accessory-Bag: {0+0: {luggage: no}}
       Accessory-Glasses-Normal+Accessory-Glasses-Sun: {0+0: {glasses: no}}
       Age-Adult: {1: {}}  # overlaps all five bands
       Age-Young: {1: {age: under_20}}
-      Age-Old: {1: {age: 35_55|over_50}}
-      Accessory-Bag: {1: {luggage: yes}}
+      Age-Old: {1: {age: over_50}}
+      Accessory-Bag: {1: {luggage: yes, bag_kind: handbag|shoulder_bag|briefcase|suitcase|shopping_bag}}
       Accessory-Glasses-Normal: {1: {glasses: yes}}
       Accessory-Glasses-Sun: {1: {glasses: yes}}
       Hair-Length-Bald: {1: {hair_length: bald}}

@@ -4,7 +4,7 @@ patterns:
   limb: (hand|hands|arm|arms|forearm)
 
 cues:
-  indefinite: [a, an, another, some, any, two,
+  indefinite: [a, an, another, some, any, any other, two,
                three, several, multiple, a couple of]
   definite: [the, this, these, those]
   their: [their, its, whose, (his|her) (or|) (his|her)]
@@ -71,7 +71,7 @@ cues:
            a (little|) bit, (kind|sort|type|pair|pairs|set|piece) of, pair, made of, material, fabric, just, itself, colored, coloured, color, colour, colors, colours, in (color|colour),
            what (appears|seems|looks) (to be|like), likely, apparently, definitely, clearly, too, almost,
            (shade|shades) of, toned, tone, tones, style, styled, type, like, predominantly, predominately,
-           from head to toe, head to toe, may, might, could, can, does, do, ed, now, actually, otherwise]
+           from head to toe, head to toe, may, might, could, can, does, do, ed, ish, (appear|appears|seem|seems) to, now, actually, otherwise]
   # Adjectives that give no value. Listing one keeps "black, shiny, pointed shoes" in one piece.
   modifier: [bright, brightly, neon, fluorescent, faded, washed, shiny, muted, vibrant, matching, loose, tight,
              baggy, fitted, fitting, (loose|tight|form|close) (fitting|fit), oversized, casual, formal, open,

@@ -21,7 +21,10 @@ things:
     attributive: [thermal]
   shirt:
     like: top
-    words: [shirt, shirts, button (up|down) shirt, henley]
+    words: [shirt, shirts, henley]
+  buttoned_shirt:
+    like: top
+    words: [(dress|oxford) shirt]
     attributive: [button (up|down), flannel]
   blouse:
     like: top
@@ -162,8 +165,14 @@ things:
   footwear:
     kind: garment
     covers: {feet: 1}
-    plural: [shoes, shoe, footwear, foot wear, flats, loafers, loafer, moccasins, oxfords, clogs, crocs,
-             slip ons, espadrilles, skates, cleats, brogues, mules]
+    plural: [shoes, shoe, footwear, foot wear, moccasins, clogs, crocs, slip ons, espadrilles, skates, cleats,
+             mules]
+  flats:
+    like: footwear
+    plural: [flats, (flat|ballet) shoes]
+  dress_shoes:
+    like: footwear
+    plural: [(dress|formal) shoes, loafers, loafer, oxfords, brogues]
   sneakers:
     like: footwear
     own_colour: true

@@ -133,6 +133,10 @@ things:
     kind: body
     covers: {person: 1}
     words: [age]
+  bare_head:
+    kind: body
+    implies: {hat: no}
+    words: [nothing on (his|her) head, (doesn t|not) (have|wearing) anything on (his|her) head]
   average_all_over:
     kind: body
     implies: {height: average, build: average}
@@ -148,11 +152,17 @@ things:
     like: any_bag
     denies: {luggage: no}
     words: [bag, bags, luggage, baggage, pack, sack, pouch, (fanny|waist) pack, duffel, duffle,
-            (duffel|duffle|gym|plastic|paper|shopping|grocery|computer|laptop|camera) (bag|bags),
+            (duffel|duffle|gym|computer|laptop|camera) (bag|bags),
             (laptop|computer|camera|guitar|carrying) case]
   handbag:
     like: any_bag
-    words: [handbag, handbags, hand bag, purse, purses, pocketbook, pocket book, clutch, tote, tote bag]
+    words: [handbag, handbags, hand bag, clutch]
+  purse:
+    like: any_bag
+    words: [purse, purses, pocketbook, pocket book, tote, tote bag]
+  shopping_bag:
+    like: any_bag
+    words: [(plastic|paper|shopping|grocery|carrier) (bag|bags)]
   shoulder_bag:
     like: any_bag
     words: [(shoulder|messenger|sling|side|crossbody|cross body) (bag|bags|purse), satchel, murse]

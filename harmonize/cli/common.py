@@ -1,5 +1,6 @@
 """What all commands share: options, output, progress, and how a mistake is reported."""
 
+import gc
 import json
 import os
 import sys
@@ -33,12 +34,15 @@ def make_app(description: str) -> typer.Typer:
 def run(app: typer.Typer) -> None:
     """A user's mistake gets one message and exit status 2."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin, and NumPy's are never needed
+    gc.set_threshold(200_000)  # imports make many objects and little garbage
     try:
         app()
     except HarmonizeError as error:
         _fail(str(error))
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    finally:
+        gc.freeze()  # nothing need be collected on the way out
 
 
 def _fail(message: str) -> None:

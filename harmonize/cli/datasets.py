@@ -78,8 +78,10 @@ def export(
     dataset: DatasetArgument,
     to: Annotated[str, typer.Option(metavar="FORMAT", help="avss-task1, avss-task2, upar, csv, huggingface or rejected.")],
     output: Annotated[Path, typer.Option("-o", "--output", metavar="PATH", help="A new file or folder.")],
+    split: Annotated[str | None, typer.Option(help="Only the rows of train, val or test.")] = None,
     image_root: ImageRootsOption = None,
+    overwrite: OverwriteOption = False,
 ) -> None:
     """Write a dataset in another format, and say what that format cannot hold."""
-    result = harmonize.export(harmonize.Dataset(dataset, common.image_roots(image_root)), to, output)
+    result = harmonize.export(harmonize.Dataset(dataset, common.image_roots(image_root)), to, output, split=split, overwrite=overwrite)
     print(f"Wrote {output}: {result.rows:,} rows.", *result.losses, sep="\n")

@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 
 from data_contracts.tables import BOX, schemas
 from harmonize.claims import NO_SPAN, Claims, Ints, codes
+from harmonize.collection import without_collection
 from harmonize.language.extractor import Extractor
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.scheme.values import Scheme
@@ -118,6 +119,7 @@ class Step:
         entry = self.dictionaries.sources.get(self.kind or "")
         return Crosswalk(entry, self.dictionaries.scheme) if entry and entry.labels else None
 
+    @without_collection()
     def __call__(self, batch: Batch) -> Parts:
         records, found, uncovered = batch.records(), [], Counter[str]()
         rows = records.rows

@@ -15,6 +15,7 @@ from pydantic import ValidationError
 from data_contracts.columns import ANY, TABLES
 from data_contracts.manifest import DATASET_FORMAT, MANIFEST, Manifest
 from harmonize.dataset import remote
+from harmonize.dataset.images import ImageFiles
 from harmonize.dataset.sql import Connection, connect
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.dictionaries import Dictionaries
@@ -55,10 +56,7 @@ class Dataset:
             remote.download(f"{base.rstrip('/')}/{MANIFEST}{mark}{query}", Path(self._copy.name))
         self.manifest = read_manifest(Path(self._copy.name if is_url else location), self.name)
         for name, root in (image_roots or {}).items():
-            self.require_sources([name])
-            for source in self.manifest.sources:
-                if source.name == name:
-                    source.image_root = str(Path(root).resolve())
+            self.move_images(name, root)
 
     @cached_property
     def folder(self) -> Path:
@@ -126,17 +124,15 @@ class Dataset:
         return self.decode(self.table("persons"))
 
     @cached_property
-    def _roots(self) -> dict[str, list[str]]:
-        roots: dict[str, list[str]] = {}
-        for source in self.manifest.sources:
-            if source.image_root:
-                roots.setdefault(source.name, []).append(os.path.realpath(source.image_root))
-        return roots
+    def image_file(self) -> ImageFiles:
+        """`image_file(source, image)` is the file of a row's image, or None."""
+        return ImageFiles(self.manifest.sources)
 
-    def image_file(self, source: str, image: str | None) -> Path | None:
-        """The image's file if it exists. No path or link leads outside the source's image root."""
-        for root in self._roots.get(source, []) if image and "\0" not in image else []:
-            path = os.path.realpath(os.path.join(root, image or ""))  # noqa: PTH118  (strings are twice as fast)
-            if path.startswith(root.rstrip(os.sep) + os.sep) and os.path.isfile(path):  # noqa: PTH113
-                return Path(path)
-        return None
+    def move_images(self, source_name: str, root: Location) -> None:
+        self.require_sources([source_name])
+        if not Path(root).is_dir():
+            raise HarmonizeError(f"--image-root: {root} is no folder")
+        self.__dict__.pop("image_file", None)
+        for source in self.manifest.sources:
+            if source.name == source_name:
+                source.image_root = str(Path(root).resolve())

@@ -24,15 +24,22 @@ def split_rank(split: str) -> str:
     return f"CASE {split} {' '.join(f'WHEN {quoted(name)} THEN {rank}' for rank, name in enumerate(SPLITS, 1))} END"
 
 
+def view(connection: Connection, name: str, files: Sequence[Path]) -> None:
+    """`file_index` and `file_row_number` say where each row stands."""
+    # DuckDB reads a path as a glob, so its special characters are escaped.
+    paths = ", ".join(quoted("".join(f"[{c}]" if c in "[*?" else c for c in str(file))) for file in files)
+    parts = f"read_parquet([{paths}], hive_partitioning = false)"
+    connection.execute(f"CREATE OR REPLACE VIEW {name} AS SELECT *, file_index, file_row_number FROM {parts}")
+
+
 @contextmanager
 def connect(tables: Mapping[str, Sequence[Path]], scratch: Path | None = None, threads: int | None = None) -> Iterator[Connection]:
-    """Each table is a view. `file_index` and `file_row_number` say where each row stands."""
+    """A connection with each table as a view."""
     with tempfile.TemporaryDirectory(dir=scratch) as spill:
         config: dict[str, str | bool | int | float | list[str]] = {
             "memory_limit": MEMORY_LIMIT,
             "temp_directory": spill,
             "threads": min(threads or MAX_THREADS, MAX_THREADS),
-            "preserve_insertion_order": False,
             "enable_external_file_cache": False,
             "autoinstall_known_extensions": False,
         }
@@ -40,12 +47,7 @@ def connect(tables: Mapping[str, Sequence[Path]], scratch: Path | None = None, t
             connection.execute("SET enable_progress_bar = false")
             try:
                 for name, files in tables.items():
-                    # DuckDB reads a path as a glob, so its special characters are escaped.
-                    paths = ", ".join(quoted("".join(f"[{c}]" if c in "[*?" else c for c in str(file))) for file in files)
-                    connection.execute(
-                        f"CREATE VIEW {name} AS SELECT *, file_index, file_row_number "
-                        f"FROM read_parquet([{paths}], hive_partitioning = false)"
-                    )
+                    view(connection, name, files)
                 yield connection
             except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
                 raise InterruptedJobError(str(error).splitlines()[0]) from None

@@ -49,7 +49,7 @@ def _possessive(s: Sentence, at: int) -> None:
 def _read_phrase(s: Sentence, p: Phrase) -> int:
     if p.words and (limit := _early_end(s, p)):
         p = phrase_at(s.shape, p.start, limit) or p
-    if s.other and s.last.letter in tuple("MFPX") and s.since_noun(p.start) == "&":
+    if s.other and s.last.letter in {"M", "F", "P", "X"} and s.since_noun(p.start) == "&":
         s.other = s.subject.other  # "carrying a child and a bag"
     for offset, letter in enumerate(p.determiner):
         if letter in "uv":

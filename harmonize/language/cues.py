@@ -53,7 +53,7 @@ def participle(s: Sentence, at: int) -> None:
 
 
 def he_or_she(s: Sentence, at: int) -> None:
-    if s.at(at - 1) in "En<>TRrx" and s.at(at + 1) not in "=swer":
+    if s.at(at - 1) == "E" or (s.at(at - 1) in "n<>TRrx" and s.at(at + 1) not in "=swer"):
         s.mode, s.topic = Mode.WORN, (NOTHING,)  # an object: "behind him"
     else:
         s.other = s.cast.means_other(s.shape[at], s.subject.other)
@@ -73,7 +73,7 @@ def it_or_they(s: Sentence, at: int) -> None:
 
 
 def _follows_garment(s: Sentence, at: int) -> bool:
-    return s.last.letter in tuple("GLdDA") and not s.since_noun(at).strip("=xVqZQ,")
+    return s.last.letter in {"G", "L", "d", "D", "A"} and not s.since_noun(at).strip("=xVqZQ,")
 
 
 def place(s: Sentence, at: int) -> None:
@@ -97,7 +97,7 @@ def place(s: Sentence, at: int) -> None:
 def layering(s: Sentence, at: int) -> None:
     if _follows_garment(s, at) and s.garments:
         this, following = s.garments[-1], phrase_at(s.shape, at + 1)
-        that = following.head if following and following.letter in tuple("GLd") else None
+        that = following.head if following and following.letter in {"G", "L", "d"} else None
         if s.shape[at] == "<":
             if that is not None or not following:
                 s.beneath[this] = this if that is None else that

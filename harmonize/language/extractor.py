@@ -9,6 +9,7 @@ from itertools import chain
 import numpy as np
 
 from harmonize.claims import Claims, Ints, spread
+from harmonize.collection import without_collection
 from harmonize.errors import HarmonizeError
 from harmonize.language import classes
 from harmonize.language.attachment import read_sentence
@@ -23,6 +24,7 @@ from harmonize.scheme.vocabulary import Term, Thing
 MAX_DESCRIPTION = 10_000  # characters
 RULES = [rule.name.lower() for rule in Rule]
 _BEFORE_A_REFERENCE = re.compile(r"\.(?=[^.$iyoQ]*[iyoQ])")
+_UNTELLING = "=VxOnEtaIT&,bwWerRq<>s;$"
 _LINK_BYTES = 2 * len(Link._fields)
 _NOBODY = Cast()
 
@@ -31,7 +33,7 @@ _NOBODY = Cast()
 def _parse(shape: str, cast: Cast) -> tuple[bytes, Cast]:
     """A sentence's links, packed. Sentences differ far more in their words than in their shapes."""
     links, cast = read_sentence(shape, cast)
-    return array("h", chain.from_iterable(links)).tobytes(), _NOBODY if shape.endswith(classes.END) else cast
+    return array("h", chain.from_iterable(links)).tobytes(), cast
 
 
 def _links(tokens: Tokens) -> Ints:
@@ -40,10 +42,13 @@ def _links(tokens: Tokens) -> Ints:
     shapes = _BEFORE_A_REFERENCE.sub(";", tokens.shape).replace(".$", ";$").replace("$", "$.").split(".")
     packed, starts, at, cast = [], [], 0, _NOBODY
     for shape in shapes:
-        links, cast = _parse(shape, cast)
+        ends = shape.endswith("$")
+        # Words that follow the last telling one change nothing, beyond the few that the grammar looks ahead to.
+        links, cast = _parse(shape[: len(shape.rstrip(_UNTELLING)) + 3].rstrip(";$"), cast)
+        cast = _NOBODY if ends else cast
         packed.append(links)
         starts.append(at)
-        at += len(shape) + (shape[-1:] != "$")
+        at += len(shape) + (not ends)
     local = np.frombuffer(b"".join(packed), np.int16).reshape(-1, len(Link._fields)).T.astype(np.int64, order="C")
     offset = np.repeat(starts, np.fromiter(map(len, packed), np.int64, len(packed)) // _LINK_BYTES)
     for name, column in zip(Link._fields, local, strict=True):
@@ -57,11 +62,15 @@ class Extractor:
         self.dictionaries, self.scheme = dictionaries, dictionaries.scheme
         vocabulary = dictionaries.vocabulary
         self.tokenize = Tokenizer(vocabulary)
-        self._meanings, self._resolve = Meanings(self.scheme), Resolver(self.scheme)
         self._things = [Thing("", "", (), {"": 1}, {}, {}), *vocabulary.things.values()]
+        self._meanings, self._resolve = Meanings(self.scheme, self._things), Resolver(self.scheme)
         number = {thing.name: n for n, thing in enumerate(self._things)}
         named = (classes.named_thing(term, vocabulary) for term in self.tokenize.terms)
         self._thing_of_term = np.array([number[thing.name] if thing else 0 for thing in named])
+        # Synonyms say the same, so one of them stands for all.
+        first_alike: dict[tuple[int, str], int] = {}
+        said = zip(self._thing_of_term.tolist(), (repr(term.senses) for term in self.tokenize.terms), strict=True)
+        self._alike = np.array([first_alike.setdefault(key, n) for n, key in enumerate(said)])
         # Negative positions index from the end, so the stand-ins for unnamed nouns go there.
         self._unnamed = np.array([number[UNNAMED.get(at, "")] for at in range(NOTHING, 0)])
         self._covers = np.array([[a.of in thing.covers for a in self.scheme.values()] for thing in self._things])
@@ -83,12 +92,13 @@ class Extractor:
 
     def _words(self, tokens: Tokens, first: Ints, last: Ints) -> Ints:
         """Each link's term. Alternatives get a number of their own, past those of the terms."""
-        word = tokens.term[first]
+        word = self._alike[tokens.term[first]]
         for at in np.flatnonzero(last > first).tolist():
             choice = tuple(int(tokens.term[n]) for n in range(first[at], last[at] + 1) if tokens.shape[n] not in ",|a")
             word[at] = len(self.tokenize.terms) + self._choices.setdefault(choice, len(self._choices))
         return word
 
+    @without_collection()
     def __call__(self, texts: Sequence[str]) -> Claims:
         if (longest := max(map(len, texts), default=0)) > MAX_DESCRIPTION:
             raise HarmonizeError(f"a description has {longest:,} characters; the limit is {MAX_DESCRIPTION:,}")

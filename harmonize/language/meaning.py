@@ -21,35 +21,32 @@ class Candidate(NamedTuple):
 
 
 class Meanings:
-    def __init__(self, scheme: Scheme) -> None:
+    def __init__(self, scheme: Scheme, things: list[Thing]) -> None:
         self._scheme = scheme
         self._number = {name: number for number, name in enumerate(scheme)}
-
-    def _attributes(self, thing: Thing) -> list[str]:
-        return [name for name, attribute in self._scheme.items() if attribute.of in thing.covers]
+        # For each thing: its attributes, with the name of each one's value set.
+        self._attributes = {t: {name: a.value_set.name for name, a in scheme.items() if a.of in t.covers} for t in things}
 
     def _on(self, thing: Thing, said: dict[str, int], anywhere: bool) -> dict[str, int]:
         """Values keyed by attribute or value set, as attributes of `thing`."""
-        found = {}
-        for name in self._attributes(thing):
-            if mask := said.get(name) or said.get(self._scheme[name].value_set.name):
-                found[name] = mask
-        return found | {name: mask for name, mask in said.items() if anywhere and name in self._scheme}
+        found = {name: said[values] for name, values in self._attributes[thing].items() if values in said}
+        return found | {name: mask for name, mask in said.items() if name in self._scheme} if anywhere else found
 
     def _modifies(self, word: Term, noun: Thing, target: Thing) -> dict[str, int]:
         found = self._on(target, word.senses.get("", {}), anywhere=False)
         for ancestor in reversed(noun.lineage):
-            found |= self._on(target, word.senses.get(ancestor, {}), anywhere=True)
+            if ancestor in word.senses:
+                found |= self._on(target, word.senses[ancestor], anywhere=True)
         return found
 
     def _target(self, owner: Thing, head: Thing) -> Thing:
         """Stripes describe the garment that has them; hair, or sleeves named after pants, describe themselves."""
-        own = set(self._attributes(head))
-        shares = own & set(self._attributes(owner)) or (not own and head.kind in ("detail", "garment"))
+        own = self._attributes[head].keys()
+        shares = own & self._attributes[owner].keys() or (not own and head.kind in ("detail", "garment"))
         return owner if shares else head
 
     def _says(self, owner: Thing, head: Thing, word: Term | Thing, rule: Rule) -> tuple[Thing, dict[str, int]]:
-        target = self._target(owner, head)
+        target = owner if owner is head else self._target(owner, head)
         if rule == Rule.NEGATION:
             return head, self._on(head, head.denies, anywhere=True)
         if isinstance(word, Thing):
@@ -66,7 +63,7 @@ class Meanings:
         target, candidates = targets[0], []
         is_detail = rule == Rule.TRAILING_DETAIL or (rule == Rule.PATTERN_COLOURS and head is not owner and head.own_colour)
         is_detail &= target is owner or head.own_colour
-        within = self._attributes(head) if head.kind == "detail" else []  # a dress's collar is not on the legs
+        within = self._attributes[head] if head.kind == "detail" else {}  # a dress's collar is not on the legs
         for name in said[0]:
             attribute = self._scheme[name]
             if all(name in other for other in said) and (name in within or not within):

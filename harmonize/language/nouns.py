@@ -37,9 +37,9 @@ def no_head(s: Sentence, p: Phrase) -> None:
     elif s.mode is Mode.PREDICATE:
         in_turn = p.after == "z" and len(p.words) == len(s.topic)  # "red and blue respectively"
         for turn, noun in enumerate(s.topic):
-            _describe(s, noun, p._replace(words=(p.words[turn],)) if in_turn else p, s.topic_rule)
+            _describe(s, noun, p.keeping([p.words[turn]]) if in_turn else p, s.topic_rule)
     elif not gap.strip(",IxqnQY"):  # "shirt red", "a coat in black", "hair shoulder length"
-        p = p._replace(words=tuple(word for word in p.words if word.letter != "C" or not s.last.colours))
+        p = p.keeping(word for word in p.words if word.letter != "C" or not s.last.colours)
         if gap != ",":
             _describe(s, s.thing, p, Rule.AFTER_NOUN)
         elif s.last.letter == "H":
@@ -59,7 +59,7 @@ def person(s: Sentence, p: Phrase) -> None:
         return  # "wearing her husband's jacket": what counts is the verb before
     gender = next((letter for letter in s.shape[p.start : p.end] if letter in "MFX"), "P")
     renames = (s.mode is Mode.PREDICATE and s.topic == (PERSON,)) or p.before == ":"  # "she is a young woman"
-    renames |= s.last.letter in tuple("MFP") and s.since_noun(p.start) == ","
+    renames |= s.last.letter in {"M", "F", "P"} and s.since_noun(p.start) == ","
     if not renames or gender == "X":
         leads = s.mode is Mode.SUBJECT or p.before == ","
         aside = s.mode in (Mode.SCENERY, Mode.CARRIED) and not leads
@@ -83,7 +83,7 @@ def scenery(s: Sentence, p: Phrase) -> None:
     if p.letter == "x" and p.end - p.start == 1 and p.after not in "=:":
         return  # alone, it may as well be a verb or an adverb
     if p.letter == "x" and not p.determiner and (s.mode is Mode.PREDICATE or p.before in ".;,MFP"):
-        no_head(s, p._replace(words=tuple(w for w in p.words if w.letter != "C" or s.mode is Mode.PREDICATE)))
+        no_head(s, p.keeping(word for word in p.words if word.letter != "C" or s.mode is Mode.PREDICATE))
         if p.words:
             return  # "her hair is long and glossy"
     if s.anchor >= 0 and p.after in "QY" and p.before in "Te" and s.negated is None:
@@ -104,7 +104,7 @@ def _share_colours(s: Sentence, p: Phrase) -> None:
     own_clause = p.after in "=:" and s.waiting is None
     # In "a red shirt and shorts" the article shows that the colour is the shirt's alone.
     closed = p.letter == "L" and first.letter != "L" and first.determiner == "a"
-    if listed and p.start == p.head and first.letter in tuple("GLd") and not own_clause and not closed:
+    if listed and p.start == p.head and first.letter in {"G", "L", "d"} and not own_clause and not closed:
         s.shared = first.colours or (s.shared if first.start == first.head else ())
         for word in s.shared:
             s.link(p.head, p.head, word.first, Rule.SHARED_ADJECTIVE, word.last)

@@ -5,6 +5,7 @@ Lookaheads are bounded, so that time stays linear in the length of the text.
 """
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ _CHOICE = re.compile(r"C(?:,C){0,4},?(?:\|a?C){1,4} | J(?:\|J){1,4} | .", re.VER
 _IN_CONTEXT = (
     (re.compile(r"k(?<=[CJAdxk]k)(?=[,&.;$Tbn])(?![,&][CJk]{0,3}[HhA])"), "L"),  # "a black short."
     (re.compile("k"), "J"),  # "short hair"
-    (re.compile(r"[GLd](?<=[mfMFP].)(?=[atuvxJ])|J(?<=[GLd&]J)(?=t)"), "V"),  # "he skirts the puddle", "and checked the"
+    (re.compile(r"[GLd](?<=[mfMFP].)(?=[atuvxJ]|n[at])|J(?<=[GLd&]J)(?=t)"), "V"),  # "he skirts the puddle", "and checked the"
 )
 
 
@@ -51,12 +52,13 @@ class Phrase(NamedTuple):
     head: int
     letter: str  # the head's class; empty where there is no head
     words: tuple[Modifier, ...]
+    colours: tuple[Modifier, ...]  # those of `words` that are colours
     before: str  # the classes on either side
     after: str
 
-    @property
-    def colours(self) -> tuple[Modifier, ...]:
-        return tuple(word for word in self.words if word.letter == "C")
+    def keeping(self, words: Iterable[Modifier]) -> "Phrase":
+        kept = tuple(words)
+        return self._replace(words=kept, colours=tuple(word for word in kept if word.letter == "C"))
 
 
 def settle(shape: str) -> str:
@@ -66,7 +68,7 @@ def settle(shape: str) -> str:
 
 
 @lru_cache(maxsize=1 << 14)
-def _modifiers(shape: str, offset: int) -> tuple[Modifier, ...]:
+def _modifiers(shape: str, offset: int) -> tuple[tuple[Modifier, ...], tuple[Modifier, ...]]:
     """Each of a coordinated run is listed by itself: "black and white shirt" is a black shirt and a white one."""
     found: list[Modifier] = []
     noun, set_off = None, False
@@ -78,7 +80,8 @@ def _modifiers(shape: str, offset: int) -> tuple[Modifier, ...]:
         if letter in "CJZGHhDAMFP":
             joined = "&" in shape[max(first - 1, 0) : end + 1]
             found.append(Modifier(first + offset, end - 1 + offset, letter, noun, set_off, joined))
-    return tuple(reversed(found))
+    found.reverse()
+    return tuple(found), tuple(word for word in found if word.letter == "C")
 
 
 def phrase_at(shape: str, start: int, limit: int = 1 << 30) -> Phrase | None:
@@ -86,6 +89,6 @@ def phrase_at(shape: str, start: int, limit: int = 1 << 30) -> Phrase | None:
     if not match or (end := match.end()) == start:
         return None
     determiner, words, letter = match.groups()
-    modifiers = _modifiers(words, start + len(determiner)) if words else ()
+    modifiers, colours = _modifiers(words, start + len(determiner)) if words else ((), ())
     before, after = shape[start - 1] if start else ".", shape[end : end + 1] or "."
-    return Phrase(start, end, determiner, end - 1 if letter else NOTHING, letter, modifiers, before, after)
+    return Phrase(start, end, determiner, end - 1 if letter else NOTHING, letter, modifiers, colours, before, after)

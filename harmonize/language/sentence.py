@@ -23,7 +23,8 @@ class Subject(NamedTuple):
     other: bool  # it is someone else, or theirs
 
 
-_NO_PHRASE = Phrase(start=-9, end=-9, determiner="", head=NOTHING, letter="", words=(), before=".", after=".")
+_NO_PHRASE = Phrase(start=-9, end=-9, determiner="", head=NOTHING, letter="", words=(), colours=(), before=".", after=".")
+_link = tuple.__new__  # a third of the cost of calling Link
 
 
 class Sentence:
@@ -59,7 +60,7 @@ class Sentence:
 
     def link(self, owner: int, head: int, word: int, rule: Rule, last: int = 0) -> None:
         if not self.other:
-            self.links.append(Link(owner, head, word, max(word, last), rule))
+            self.links.append(_link(Link, (owner, head, word, last or word, rule, NOTHING)))
 
     def attach(self, owner: int, head: int, words: tuple[Modifier, ...], rule: Rule) -> None:
         """Link each modifier to the next noun of its phrase, and all of them to `owner`."""
@@ -90,4 +91,4 @@ class Sentence:
             links = [link._replace(beneath=beneath.get(link.owner, NOTHING)) for link in links]
         # First come first, but what is said of a noun goes before what the noun implies.
         links.sort(key=lambda k: (k.owner if k.owner >= 0 else k.first, k.first == k.owner, k.head, k.first == k.head))
-        return links, self.cast._replace(other_spoke_last=self.subject.other)
+        return links, Cast(*self.cast[:-1], self.subject.other)

@@ -1,21 +1,21 @@
 """Misspellings, read as the dictionary word that they are nearest to. A real word is never changed."""
 
+import gzip
 from collections.abc import Collection
 from functools import cache
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from spellchecker import SpellChecker
+from importlib.resources import files
 
 SHORTEST, LONGEST = 4, 24
 TWO_EDITS_FROM = 8
 
 
 @cache
-def english() -> "SpellChecker":
-    from spellchecker import SpellChecker  # loading takes 0.15 s, and most sentences never need it
+def english() -> Collection[str]:
+    """pyspellchecker's word list, read directly: its own loader takes four times as long."""
+    import orjson
 
-    return SpellChecker()
+    words: dict[str, int] = orjson.loads(gzip.decompress((files("spellchecker") / "resources/en.json.gz").read_bytes()))
+    return words
 
 
 def is_english(word: str) -> bool:
@@ -36,6 +36,8 @@ class Speller:
             return self.slips[word]
         if not (SHORTEST <= len(word) <= LONGEST and word.isalpha()):
             return None
+        if english.cache_info().currsize and is_english(word):
+            return None  # the cheaper test, once the word list is loaded
         guess = self._phrases.get(word) or self._nearest(word, 1) or self._run_together(word)
         if not guess and len(word) >= TWO_EDITS_FROM:
             guess = self._nearest(word, 2)

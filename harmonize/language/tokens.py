@@ -48,6 +48,8 @@ class Tokenizer:
         letters = [classes.UNKNOWN, *classes.MARKS.values(), *(classes.word_class(t, vocabulary) for t in listed)]
         self._class = np.frombuffer("".join(letters).encode(), np.uint8)
         self._is_shade = np.array(["shade" in term.traits for term in self.terms])
+        self._is_mute = np.array([term.cue == "modifier" and not term.senses for term in self.terms])
+        self._is_wearable = np.array([letter in "GLdB" for letter in letters])
         self._build_trie(vocabulary)
 
     def _build_trie(self, vocabulary: Vocabulary) -> None:
@@ -120,6 +122,8 @@ class Tokenizer:
         # A shade joins the colour after it, and a run of unknown words is one token.
         letter = self._class[term]
         joins = (self._is_shade[term[:-1]] & (letter[1:] == ord("C"))) | ((term[:-1] == 0) & (term[1:] == 0))
+        # So does an adjective that says nothing, between a colour and a noun: fewer shapes are left to parse.
+        joins[1:] |= (letter[:-2] == ord("C")) & self._is_mute[term[1:-1]] & self._is_wearable[term[2:]]
         kept = np.flatnonzero(np.append(~joins, True)[: len(term)])
         start = start[np.append(0, kept + 1)[:-1]]
         term, end, letter = term[kept], end[kept], letter[kept]

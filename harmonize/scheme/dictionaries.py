@@ -8,6 +8,7 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
+from harmonize.collection import without_collection
 from harmonize.scheme.encodings import build_scheme
 from harmonize.scheme.entries import DictionaryFile, SourceEntry
 from harmonize.scheme.files import BUILT_IN, MAX_FILE_BYTES, Faults, Layer, read_folder, yaml_files
@@ -18,6 +19,7 @@ from harmonize.scheme.vocabulary import Vocabulary
 class Dictionaries:
     """Checked dictionaries. Building them raises one error that lists every fault."""
 
+    @without_collection()
     def __init__(self, layers: list[Layer], faults: Faults | None = None) -> None:
         faults = Faults() if faults is None else faults
         self.layers = layers
@@ -61,6 +63,7 @@ class Dictionaries:
                 faults.add(file, "sources", name, problem=f"'{pattern}': {error}")
         old = self.sources.get(name, SourceEntry())
         self.sources[name] = SourceEntry(
+            fields=entry.fields or old.fields,
             files=old.files + entry.files,
             images=entry.images or old.images,
             image_names=entry.image_names or old.image_names,

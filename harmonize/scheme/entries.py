@@ -77,6 +77,7 @@ class SourceEntry(Entry):
     image_names: str | None = None
     whole_frames: bool = False
     labels: dict[str, dict[str, dict[str, str]]] = {}
+    fields: Words = []  # all of them, in the order of its files, for exports
     same_codes: dict[str, str] = {}  # field -> the attribute whose codes it holds
     silent: Words = []
     ignore: Words = []

@@ -87,7 +87,8 @@ class Vocabulary:
             if name in self.things:
                 return self.things[name]
             thing = Thing(name, "", (name,), {name: 1}, {}, {})
-            for file, entry in declared[name]:
+            # What a thing takes from another comes first, so that all of its own entries win over it.
+            for file, entry in sorted(declared[name], key=lambda pair: not pair[1].like):
                 with self._faults.at(file, "things", name):
                     if entry.like in (name, *heirs):
                         raise HarmonizeError("`like` goes round in a circle")
@@ -106,8 +107,8 @@ class Vocabulary:
                     thing.covers |= entry.covers
                     thing.implies |= {key: self._value_set(key).bits(label) for key, label in entry.implies.items()}
                     thing.denies |= {key: self._value_set(key).bits(label) for key, label in entry.denies.items()}
-                    if not thing.kind:
-                        raise HarmonizeError("a new thing needs `kind` or `like`")
+            if not thing.kind:
+                self._faults.add(declared[name][0][0], "things", name, problem="a new thing needs `kind` or `like`")
             self.things[name] = thing
             return thing
 

@@ -1,0 +1,8 @@
+"""What an export reports."""
+
+from typing import NamedTuple
+
+
+class Exported(NamedTuple):
+    rows: int
+    losses: list[str]  # what the format could not hold
