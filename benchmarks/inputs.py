@@ -13,10 +13,20 @@ from harmonize import Dictionaries
 
 def redrawn(captions: Sequence[str], seed: int = 0) -> Iterator[str]:
     """The captions over and over, each time with new colour and garment words, never the same text twice."""
-    terms = [term for term in Dictionaries.load().vocabulary.terms.values() if " " not in term.text and len(term.text) > 2]
+    terms = [
+        term for term in Dictionaries.load().vocabulary.terms.values() if " " not in term.text and len(term.text) > 2
+    ]
     colours = [term.text for term in terms if "colour" in term.senses.get("", {})]
-    garments = [term for term in terms if term.thing and {"torso", "legs", "feet"} & set(term.thing.covers) and not term.senses]
-    pools = [colours, *([t.text for t in garments if t.thing and t.thing.kind == "garment" and t.form == form] for form in ("words", "plural"))]
+    garments = [
+        term for term in terms if term.thing and {"torso", "legs", "feet"} & set(term.thing.covers) and not term.senses
+    ]
+    pools = [
+        colours,
+        *(
+            [t.text for t in garments if t.thing and t.thing.kind == "garment" and t.form == form]
+            for form in ("words", "plural")
+        ),
+    ]
     pool_of = {word: pool for pool in pools for word in pool}
     draw, seen, repeats = random.Random(seed), set[int](), 0
     for pieces in cycle([re.split(r"(\w+)", caption) for caption in captions]):

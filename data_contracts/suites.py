@@ -21,7 +21,9 @@ class Contract(NamedTuple):
 
 
 def _equal(first: str, second: str, description: str) -> Any:
-    return gxe.ExpectColumnPairValuesToBeEqual(column_A=first, column_B=second, ignore_row_if="neither", description=description)
+    return gxe.ExpectColumnPairValuesToBeEqual(
+        column_A=first, column_B=second, ignore_row_if="neither", description=description
+    )
 
 
 def _among(column: str, values: Sequence[object], description: str) -> Any:
@@ -65,7 +67,9 @@ def _set_expectations() -> list[Any]:
 def _row_sets(scheme: Mapping[str, Sequence[str]]) -> Contract:
     columns = "".join(f', a."{name}", a."{name}{ANY}", m."{name}" AS "{name} mapped"' for name in scheme)
     rows = f"MATERIALIZED (SELECT record_id {columns} FROM attributes a LEFT JOIN mapping_matrix m USING (record_id))"
-    query = _sets(scheme, rows, "record_id", lambda a: f'coalesce("{a} mapped", -1) AS mapped, ("{a}{ANY}" != 0)::INT AS known')
+    query = _sets(
+        scheme, rows, "record_id", lambda a: f'coalesce("{a} mapped", -1) AS mapped, ("{a}{ANY}" != 0)::INT AS known'
+    )
     mapped = _equal("mapped", "known", "the mapping matrix has 1 exactly where the set is not empty")
     return Contract("attributes", "codes and sets", query, [*_set_expectations(), mapped], by_part=True)
 
@@ -104,7 +108,9 @@ def _records(sources: Sequence[str]) -> Contract:
         _holds("box_is_whole", "a box has four numbers and no negative size"),
         _holds("split_follows_source", "a row keeps its source's split or is excluded"),
     ]
-    return Contract("attributes", "records", _facts(columns, flags, "attributes", "record_id"), expectations, by_part=True)
+    return Contract(
+        "attributes", "records", _facts(columns, flags, "attributes", "record_id"), expectations, by_part=True
+    )
 
 
 def _evidence(scheme: Mapping[str, Sequence[str]]) -> Contract:
@@ -124,7 +130,9 @@ def _evidence(scheme: Mapping[str, Sequence[str]]) -> Contract:
         _holds("span_in_text", "each span lies inside its text"),
         _holds("has_rule", "each claim names its rule"),
     ]
-    return Contract("evidence", "claims", _facts({"attribute": "e.attribute"}, flags, rows, "e.record_id"), expectations, True)
+    return Contract(
+        "evidence", "claims", _facts({"attribute": "e.attribute"}, flags, rows, "e.record_id"), expectations, True
+    )
 
 
 def _row_references(scheme: Mapping[str, Sequence[str]]) -> Contract:
@@ -132,7 +140,10 @@ def _row_references(scheme: Mapping[str, Sequence[str]]) -> Contract:
     rows = f"""(SELECT record_id, {known} AS known FROM attributes) a
         FULL JOIN (SELECT record_id, count(*) AS n FROM mapping_matrix GROUP BY 1) m USING (record_id)
         LEFT JOIN (SELECT record_id, count(*) AS n FROM evidence GROUP BY 1) e USING (record_id)"""
-    flags = {"one_matrix_row": "m.n = 1 AND a.record_id IS NOT NULL", "claims_for_all": "coalesce(e.n, 0) = coalesce(a.known, 0)"}
+    flags = {
+        "one_matrix_row": "m.n = 1 AND a.record_id IS NOT NULL",
+        "claims_for_all": "coalesce(e.n, 0) = coalesce(a.known, 0)",
+    }
     expectations = [
         _holds("one_matrix_row", "the mapping matrix has one row for each row of attributes"),
         _holds("claims_for_all", "each known attribute has one claim"),

@@ -19,19 +19,23 @@ _HOMES = {
     "Dataset": "dataset.reading",
     "convert": "dataset.converting",
     "merge": "dataset.merging",
+    "write_predictions": "dataset.predictions",
+    "cache_root": "dataset.remote",
     "validate": "dataset.validating",
     "export": "exporting.formats",
 }
 __all__ = [
     "Claim", "Dataset", "Dictionaries", "HarmonizeError", "ReadOptions", "Reading", "Scheme",
-    "convert", "export", "extract", "extract_column", "extract_many", "merge", "validate",
+    "convert", "export", "extract", "extract_column", "extract_many", "merge", "validate", "write_predictions", "cache_root",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
     from harmonize.api import Claim, Reading, extract, extract_many
     from harmonize.dataset.converting import convert
     from harmonize.dataset.merging import merge
+    from harmonize.dataset.predictions import write_predictions
     from harmonize.dataset.reading import Dataset
+    from harmonize.dataset.remote import cache_root
     from harmonize.dataset.validating import validate
     from harmonize.errors import HarmonizeError
     from harmonize.exporting.formats import export

@@ -14,14 +14,22 @@ BATCH = 10_000
 
 def label_column(masks: Ints, value_set: ValueSet) -> "pd.Categorical[str]":
     which, distinct = pd.factorize(np.append(0, masks), sort=True)
-    return pd.Categorical.from_codes(which[1:] - 1, pd.Index([value_set.label(int(mask)) for mask in distinct[1:]], dtype="str"))
+    return pd.Categorical.from_codes(
+        which[1:] - 1, pd.Index([value_set.label(int(mask)) for mask in distinct[1:]], dtype="str")
+    )
 
 
-def extract_column(texts: "pd.Series[str] | Iterable[str | None]", dictionaries: DictionariesLike = None) -> pd.DataFrame:
+def extract_column(
+    texts: "pd.Series[str] | Iterable[str | None]", dictionaries: DictionariesLike = None
+) -> pd.DataFrame:
     """One row of labels for each description, under the same index. A missing text gives missing labels."""
     extractor = extractor_for(dictionaries)
-    values = [text if isinstance(text, str) else "" for text in (texts.tolist() if isinstance(texts, pd.Series) else texts)]
+    values = [
+        text if isinstance(text, str) else "" for text in (texts.tolist() if isinstance(texts, pd.Series) else texts)
+    ]
     batches = [values[start : start + BATCH] for start in range(0, len(values), BATCH)] or [[]]
     masks = np.concatenate([extractor(batch).masks(len(batch), len(extractor.scheme)) for batch in batches], axis=1)
-    columns = {name: label_column(row, a.value_set) for (name, a), row in zip(extractor.scheme.items(), masks, strict=True)}
+    columns = {
+        name: label_column(row, a.value_set) for (name, a), row in zip(extractor.scheme.items(), masks, strict=True)
+    }
     return pd.DataFrame(columns, index=texts.index if isinstance(texts, pd.Series) else None)

@@ -29,7 +29,7 @@ sources:
       upgray: {2: {torso_color: grey}}
       upgreen: {2: {torso_color: green}}
       uppurple: {2: {torso_color: purple}}
-      upred: {2: {torso_color: red}}
+      upred: {2: {torso_color: pink|red}}  # there is no pink label, and a third of these tops are pink
       upwhite: {2: {torso_color: white}}
       upyellow: {2: {torso_color: yellow}}
       downblack: {2: {leg_color: black}}

@@ -12,7 +12,9 @@ from harmonize.cli.reading_options import SourceArgument, with_reading_options
 from harmonize.cli.summary import print_summary
 
 Output = Annotated[str, typer.Option("-o", "--output", metavar="DIR", help="A folder or URL for the dataset.")]
-Split = Annotated[str | None, typer.Option(help="For a source with no split: train, or shares by person such as 80/10/10.")]
+Split = Annotated[
+    str | None, typer.Option(help="For a source with no split: train, or shares by person such as 80/10/10.")
+]
 Seed = Annotated[int, typer.Option(help="The seed of --split.")]
 
 
@@ -52,20 +54,28 @@ def merge(
     """Merge datasets into one, with shared persons linked and none in two splits."""
     roots = common.image_roots(image_root)
     with common.progress("rows read") as advance:
-        dataset = harmonize.merge(datasets, output, split=split, seed=seed, image_roots=roots, overwrite=overwrite, progress=advance)
+        dataset = harmonize.merge(
+            datasets, output, split=split, seed=seed, image_roots=roots, overwrite=overwrite, progress=advance
+        )
     print_summary(dataset, as_json)
 
 
 def validate(
     dataset: DatasetArgument,
-    expectations: Annotated[Path | None, typer.Option(metavar="FILE", help="Expectations of your own, in YAML.")] = None,
-    data_docs: Annotated[Path | None, typer.Option(metavar="DIR", help="Write Great Expectations' Data Docs there.")] = None,
+    expectations: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Expectations of your own, in YAML.")
+    ] = None,
+    data_docs: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write Great Expectations' Data Docs there.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Check a dataset against its data contracts. Exit status 1 means a breach."""
     result = harmonize.validate(dataset, expectations=expectations, data_docs=data_docs)
     if as_json:
-        common.print_json({"ok": result.ok, "checked": result.checked, "breaches": [b._asdict() for b in result.breaches]})
+        common.print_json(
+            {"ok": result.ok, "checked": result.checked, "breaches": [b._asdict() for b in result.breaches]}
+        )
     else:
         for breach in result.breaches:
             print(f"BREACH {breach.table}: {breach.expectation} ({breach.found})")
@@ -76,12 +86,16 @@ def validate(
 
 def export(
     dataset: DatasetArgument,
-    to: Annotated[str, typer.Option(metavar="FORMAT", help="avss-task1, avss-task2, upar, csv, huggingface or rejected.")],
+    to: Annotated[
+        str, typer.Option(metavar="FORMAT", help="avss-task1, avss-task2, upar, csv, huggingface or rejected.")
+    ],
     output: Annotated[Path, typer.Option("-o", "--output", metavar="PATH", help="A new file or folder.")],
     split: Annotated[str | None, typer.Option(help="Only the rows of train, val or test.")] = None,
     image_root: ImageRootsOption = None,
     overwrite: OverwriteOption = False,
 ) -> None:
     """Write a dataset in another format, and say what that format cannot hold."""
-    result = harmonize.export(harmonize.Dataset(dataset, common.image_roots(image_root)), to, output, split=split, overwrite=overwrite)
+    result = harmonize.export(
+        harmonize.Dataset(dataset, common.image_roots(image_root)), to, output, split=split, overwrite=overwrite
+    )
     print(f"Wrote {output}: {result.rows:,} rows.", *result.losses, sep="\n")

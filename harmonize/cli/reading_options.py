@@ -43,7 +43,9 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
             f"read_{name}",
             inspect.Parameter.KEYWORD_ONLY,
             default=default,
-            annotation=Annotated[kind, typer.Option("--" + name.replace("_", "-"), help=text, rich_help_panel="Reading the source")],
+            annotation=Annotated[
+                kind, typer.Option("--" + name.replace("_", "-"), help=text, rich_help_panel="Reading the source")
+            ],
         )
         for name, (kind, default, text) in _OPTIONS.items()
     ]

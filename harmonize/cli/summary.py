@@ -17,7 +17,9 @@ SHOWN = 6
 def _notes(manifest: "Manifest") -> list[str]:
     notes = []
     if excluded := sum(splits.rows.get(EXCLUDED, 0) for splits in manifest.splits.values()):
-        notes.append(f"{excluded:,} rows are excluded, because their person is in a stronger split (test, then val, then train).")
+        notes.append(
+            f"{excluded:,} rows are excluded, because their person is in a stronger split (test, then val, then train)."
+        )
     for name, splits in manifest.splits.items():
         if splits.unchecked and set(splits.rows) != {"none"}:
             notes.append(f"{name}: {splits.unchecked:,} rows name no person, so they cannot be checked for leaks.")
@@ -40,15 +42,29 @@ def _notes(manifest: "Manifest") -> list[str]:
         notes.append(f"Links made: {links.by_name:,} by file name, {links.by_bytes:,} more by identical image bytes.")
     if links.refused:
         examples = "; ".join(" = ".join(pair) for pair in links.refused_examples[:2])
-        notes.append(f"{links.refused:,} links would join two persons of one source, and were not made ({examples}). Each pair still shares one split.")
-    notes += [f"{name}: {count:,} images were not found, so not compared." for name, count in links.images_not_compared.items()]
+        notes.append(
+            f"{links.refused:,} links would join two persons of one source, and were not made ({examples}). Each pair still shares one split."
+        )
+    notes += [
+        f"{name}: {count:,} images were not found, so not compared."
+        for name, count in links.images_not_compared.items()
+    ]
     return notes + [f"Shared people that cannot be linked: {note}." for note in links.unlinkable]
 
 
 def _print_agreement(manifest: "Manifest") -> None:
-    pairs = {pair: {a.attribute: a for a in group} for pair, group in groupby(manifest.agreement, lambda a: (a.source, a.reference))}
+    pairs = {
+        pair: {a.attribute: a for a in group}
+        for pair, group in groupby(manifest.agreement, lambda a: (a.source, a.reference))
+    }
     rows = [
-        [name, *(f"{a.agree / a.persons:.1%} of {a.persons:,}" if (a := found.get(name)) and a.answered else "" for found in pairs.values())]
+        [
+            name,
+            *(
+                f"{a.agree / a.persons:.1%} of {a.persons:,}" if (a := found.get(name)) and a.answered else ""
+                for found in pairs.values()
+            ),
+        ]
         for name in manifest.scheme
     ]
     if rows := [row for row in rows if any(row[1:])]:

@@ -49,7 +49,10 @@ def score(
 
     loaded = harmonize.Dictionaries.load(dictionaries)
     result = scoring.score(scoring.read_gold(gold, loaded.scheme), loaded)
-    rows = [(name, result.gold[name], result.claimed[name], result.right[name], round(result.f1(name), 3)) for name in result.gold]
+    rows = [
+        (name, result.gold[name], result.claimed[name], result.right[name], round(result.f1(name), 3))
+        for name in result.gold
+    ]
     header = ["attribute", "gold", "claimed", "right", "f1"]
     if as_json:
         by_attribute = {row[0]: dict(zip(header[1:], row[1:], strict=True)) for row in rows}

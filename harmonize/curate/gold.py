@@ -68,7 +68,9 @@ def read_gold(path: Path, scheme: Scheme) -> list[GoldRow]:
             except HarmonizeError as error:
                 raise HarmonizeError(f"{path}: line {number}: {error}") from None
             except (ValueError, KeyError, TypeError, AttributeError):
-                raise HarmonizeError(f'{path}: line {number}: expected {{"text": "...", "labels": {{"attribute": "value"}}}}') from None
+                raise HarmonizeError(
+                    f'{path}: line {number}: expected {{"text": "...", "labels": {{"attribute": "value"}}}}'
+                ) from None
     if not rows:
         raise HarmonizeError(f"{path}: holds no gold rows")
     return rows
@@ -86,6 +88,8 @@ def score(gold: list[GoldRow], dictionaries: Dictionaries) -> Score:
             result.claimed[attribute] += bool(mask)
             result.right[attribute] += mask in accepted
             if mask not in (accepted or {0}):
-                result.mistakes.append(Mistake(row.text, attribute, scheme.label(attribute, mask), row.labels.get(attribute, "")))
+                result.mistakes.append(
+                    Mistake(row.text, attribute, scheme.label(attribute, mask), row.labels.get(attribute, ""))
+                )
         result.whole += len(result.mistakes) == before
     return result

@@ -27,7 +27,9 @@ def confusions(db: Connection, sources: Sequence[str], scheme: Scheme) -> Confus
     with db.cursor() as writer:
         for table in fuse(db, "shared", "person_id || chr(1) || voice", sources, scheme):
             writer.register("fused", table)
-            writer.execute(f"INSERT INTO voices SELECT split_part(person_id, chr(1), 1), split_part(person_id, chr(1), -1), {sets} FROM fused")
+            writer.execute(
+                f"INSERT INTO voices SELECT split_part(person_id, chr(1), 1), split_part(person_id, chr(1), -1), {sets} FROM fused"
+            )
     found: Confusions = defaultdict(Counter)
     for name in scheme:
         query = f"""SELECT a.voice, b.voice, a."{name}{ANY}", b."{name}{ANY}", count(*) FROM voices a JOIN voices b USING (person)

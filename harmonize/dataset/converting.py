@@ -38,8 +38,12 @@ def _check_usable(stage: Stage, info: SourceInfo, location: str) -> None:
     if info.rejected >= MOST_REJECTED * info.rows_in:
         with connect({"rejected": stage.files("rejected")}, stage.scratch) as db:
             query = "SELECT reason, count(*), arg_min(place, (file_index, file_row_number)) FROM rejected GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 3"
-            reasons = "".join(f"\n  {count:,}: {reason} (first at {place})" for reason, count, place in db.sql(query).fetchall())
-        raise HarmonizeError(f"{location}: {info.rejected:,} of {info.rows_in:,} records cannot be used, so nothing was written:{reasons}")
+            reasons = "".join(
+                f"\n  {count:,}: {reason} (first at {place})" for reason, count, place in db.sql(query).fetchall()
+            )
+        raise HarmonizeError(
+            f"{location}: {info.rejected:,} of {info.rows_in:,} records cannot be used, so nothing was written:{reasons}"
+        )
 
 
 def _image_root(location: str, local: str, source: Source, options: ReadOptions) -> str | None:
@@ -74,7 +78,9 @@ def convert(
     with remote.local_copy(location) as local:
         format_name, opened = open_source(local, options, dictionaries)
         root = _image_root(location, local, opened, options)
-        info = SourceInfo(name=opened.name, kind=opened.kind, format=format_name, sha256=_digest(opened), image_root=root)
+        info = SourceInfo(
+            name=opened.name, kind=opened.kind, format=format_name, sha256=_digest(opened), image_root=root
+        )
         job = job_digest(info.model_dump(), opened.listing[:1], asdict(options), dictionaries.digest, split, seed)
         with suppress(AlreadyPublishedError), staged(output, job, overwrite, [Path(local), *opened.files]) as stage:
             numbers: list[int] = []

@@ -12,7 +12,10 @@ from great_expectations.render.view import DefaultJinjaPageView
 from harmonize.errors import HarmonizeError
 
 MARK = "<!-- harmonize data docs -->"
-_REMOTE = re.compile(r"<(script|style|nav|footer)\b.*?</\1>|<(?:link|img|iframe)\b[^>]*>|\s(?:href|src)=\"(?:https?:)?//[^\"]*\"", re.S | re.I)
+_REMOTE = re.compile(
+    r"<(script|style|nav|footer)\b.*?</\1>|<(?:link|img|iframe)\b[^>]*>|\s(?:href|src)=\"(?:https?:)?//[^\"]*\"",
+    re.S | re.I,
+)
 _HEAD = f"""<!doctype html>{MARK}<meta charset="utf-8"><title>Data Docs</title>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <style>body {{font: 15px/1.5 system-ui, sans-serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem}}
@@ -47,5 +50,7 @@ def write_data_docs(results: Sequence[Any], folder: Path) -> None:
         body = _REMOTE.sub("", page[page.index("<body") :])
         (folder / f"{number}.html").write_text(f'{_HEAD}<a href="index.html">All suites</a>{body}', encoding="utf-8")
         held, status = sum(single.success for single in result.results), "success" if result.success else "danger"
-        rows.append(f'<tr><td class="text-{status}"><td><a href="{number}.html">{escape(result.suite_name)}</a><td>{held} of {len(result.results)} hold')
+        rows.append(
+            f'<tr><td class="text-{status}"><td><a href="{number}.html">{escape(result.suite_name)}</a><td>{held} of {len(result.results)} hold'
+        )
     (folder / "index.html").write_text(f"{_HEAD}<h1>Data Docs</h1><table>{''.join(rows)}</table>", encoding="utf-8")

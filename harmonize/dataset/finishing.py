@@ -22,7 +22,9 @@ def counted(source: SourceInfo, stage: Stage, parts: list[int]) -> SourceInfo:
     """The source with the counts of its staged parts."""
     counts = list(map(stage.counts, parts))
     uncovered = sum((Counter(part.uncovered) for part in counts), Counter[str]())
-    rows, rejected = (sum(pq.read_metadata(stage.path(t, n)).num_rows for n in parts) for t in ("attributes", "rejected"))
+    rows, rejected = (
+        sum(pq.read_metadata(stage.path(t, n)).num_rows for n in parts) for t in ("attributes", "rejected")
+    )
     return source.model_copy(
         update={
             "parts": parts,

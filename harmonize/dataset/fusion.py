@@ -69,7 +69,9 @@ def _table(ids: pa.Array, tallies: list[Counts], sources: Sequence[str], scheme:
 def fuse(db: Connection, rows: str, key: str, sources: Sequence[str], scheme: Scheme) -> Iterator[pa.Table]:
     """Tables of the `persons` schema, ordered by `key`, which is SQL over the table or view `rows`."""
     sizes = {name: len(attribute.value_set.values) for name, attribute in scheme.items()}
-    sets = ", ".join(f'"{name}{ANY}"::{"SMALLINT" if size < 16 else "BIGINT"} AS "{name}{ANY}"' for name, size in sizes.items())
+    sets = ", ".join(
+        f'"{name}{ANY}"::{"SMALLINT" if size < 16 else "BIGINT"} AS "{name}{ANY}"' for name, size in sizes.items()
+    )
     reader = db.sql(f"""
         SELECT {key} AS key, nullif(annotation_id, record_id) AS copied,
                coalesce(list_position([{", ".join(map(quoted, filter(None, _SPLITS)))}], split), 0)::TINYINT AS split,
@@ -80,7 +82,11 @@ def fuse(db: Connection, rows: str, key: str, sources: Sequence[str], scheme: Sc
     for batch in filter(len, reader):
         keys, annotation = batch["key"].cast(pa.string()), batch["copied"].fill_null("")
         new_person = _changes(keys, held_id[0].as_py() if held else None)
-        votes = new_person | _changes(annotation, last_annotation) | batch["copied"].is_null().to_numpy(zero_copy_only=False)
+        votes = (
+            new_person
+            | _changes(annotation, last_annotation)
+            | batch["copied"].is_null().to_numpy(zero_copy_only=False)
+        )
         ids = pa.concat_arrays([held_id, keys.filter(new_person)])
         person = np.cumsum(new_person) + len(held_id) - 1
         tallies = [

@@ -16,10 +16,22 @@ class ImageFiles:
         self._roots: dict[str, list[str]] = {}
         for source in sources:
             if source.image_root:
-                self._roots.setdefault(source.name, []).append(os.path.realpath(source.image_root).rstrip(os.sep) + os.sep)
+                self._roots.setdefault(source.name, []).append(
+                    os.path.realpath(source.image_root).rstrip(os.sep) + os.sep
+                )
         self._real_folder = lru_cache(maxsize=4096)(os.path.realpath)
 
     def __call__(self, source: str, image: str | None) -> Path | None:
+        path = self._locate(source, image)
+        return Path(path) if path else None
+
+    def read(self, source: str, image: str | None) -> bytes | None:
+        if path := self._locate(source, image):
+            with open(path, "rb", buffering=0) as file:  # noqa: PTH123  (a Path for each crop costs as much as reading it)
+                return file.readall()
+        return None
+
+    def _locate(self, source: str, image: str | None) -> str | None:
         for root in self._roots.get(source, []) if image else []:
             folder, name = os.path.split(root + (image or ""))
             try:
@@ -29,5 +41,5 @@ class ImageFiles:
             except (OSError, ValueError):
                 continue
             if stat.S_ISREG(mode) and path.startswith(root):
-                return Path(path)
+                return path
         return None

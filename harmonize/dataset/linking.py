@@ -2,14 +2,14 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import permutations
-from pathlib import Path
 
 import duckdb
 import pyarrow as pa
 
 from data_contracts.manifest import Links, SourceInfo
+from harmonize.dataset.images import ImageFiles
 from harmonize.dataset.splits import NODE
 from harmonize.dataset.sql import Connection, quoted
 from harmonize.errors import HarmonizeError
@@ -22,10 +22,11 @@ _LINKED_COLUMN = {
     "person": "substr(source_person_id, length(source) + 2)",
     "record": "substr(record_id, length(source) + 2)",
 }
-ImageFile = Callable[[str, str], Path | None]
 
 
-def _add_name_keys(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionaries) -> None:
+def add_name_keys(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionaries) -> None:
+    """Make the table `keys`, with what the dictionaries' rules say of each person."""
+    db.execute("CREATE TABLE keys (way TINYINT, key VARCHAR, node VARCHAR, source VARCHAR)")
     for kind, entry in dictionaries.sources.items():
         for link in entry.links:
             names = [source.name for source in sources if link.on == "image" or source.kind == kind]
@@ -40,7 +41,9 @@ def _add_name_keys(db: Connection, sources: Sequence[SourceInfo], dictionaries: 
                 raise HarmonizeError(f"sources.{kind}.links: '{link.match}' is no RE2 pattern ({error})") from None
 
 
-def _add_byte_keys(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionaries, image_file: ImageFile) -> Counter[str]:
+def _add_byte_keys(
+    db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionaries, images: ImageFiles
+) -> Counter[str]:
     """Only crops of one person: a whole frame, a distractor or junk may well be shared by strangers."""
     frames = [s.name for s in sources if s.kind in dictionaries.sources and dictionaries.sources[s.kind].whole_frames]
     crops = db.sql(f"""
@@ -52,8 +55,7 @@ def _add_byte_keys(db: Connection, sources: Sequence[SourceInfo], dictionaries: 
         for batch in crops.to_arrow_reader(50_000):
             found = []
             for source, image, node in zip(*batch.to_pydict().values(), strict=True):
-                file = image_file(source, image)
-                if content := file and file.read_bytes():
+                if content := images.read(source, image):
                     found.append({"key": hashlib.sha256(content).hexdigest()[:32], "node": node, "source": source})
                 else:
                     missing[source] += 1
@@ -92,11 +94,10 @@ def _unlinkable(sources: Sequence[SourceInfo], dictionaries: Dictionaries) -> li
     return sorted(notes)
 
 
-def link(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionaries, image_file: ImageFile) -> Links:
+def link(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionaries, images: ImageFiles) -> Links:
     """Fill the table `links`. Keys are taken in sorted order, so the order of the datasets does not matter."""
-    db.execute("CREATE TABLE keys (way TINYINT, key VARCHAR, node VARCHAR, source VARCHAR)")
-    _add_name_keys(db, sources, dictionaries)
-    missing = _add_byte_keys(db, sources, dictionaries, image_file)
+    add_name_keys(db, sources, dictionaries)
+    missing = _add_byte_keys(db, sources, dictionaries, images)
     shared = db.sql("""
         SELECT DISTINCT way, list(DISTINCT [node, source] ORDER BY [node, source]) AS members FROM keys
         WHERE (way, key) IN (SELECT (way, key) FROM keys GROUP BY way, key HAVING min(node) < max(node))

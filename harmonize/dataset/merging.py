@@ -31,12 +31,17 @@ ROW_TABLES = ("attributes", "mapping_matrix", "evidence", "rejected")
 def _check_fits(dataset: Dataset, scheme: Scheme) -> None:
     for attribute, values in dataset.manifest.scheme.items():
         if unknown := set(values) - set(scheme.plain().get(attribute, ())):
-            raise HarmonizeError(f"{dataset.name}: the merged dictionaries have no {attribute} = {min(unknown)}; convert it again")
+            raise HarmonizeError(
+                f"{dataset.name}: the merged dictionaries have no {attribute} = {min(unknown)}; convert it again"
+            )
 
 
 def _recoded(files: dict[str, Path], old: dict[str, list[str]], scheme: Scheme) -> dict[str, bytes]:
     """A part under another scheme, rebuilt from its evidence with each value looked up by name."""
-    described, evidence = pq.read_table(files["attributes"], columns=list(RECORD_COLUMNS)), pq.read_table(files["evidence"])
+    described, evidence = (
+        pq.read_table(files["attributes"], columns=list(RECORD_COLUMNS)),
+        pq.read_table(files["evidence"]),
+    )
     names = list(scheme)
     attribute = pc.index_in(evidence["attribute"], pa.array(names)).to_numpy().astype(np.int64)
     before, mask = evidence["values"].to_numpy(), np.zeros(len(evidence), np.int64)
@@ -47,7 +52,9 @@ def _recoded(files: dict[str, Path], old: dict[str, list[str]], scheme: Scheme) 
     row = pc.index_in(evidence["record_id"], described["record_id"]).to_numpy().astype(np.int64)
     start, end = (evidence[side].fill_null(NO_SPAN).to_numpy().astype(np.int64) for side in ("start", "end"))
     rules = evidence["rule"].combine_chunks().dictionary_encode()
-    claims = Claims(row, attribute, mask, start, end, rules.indices.to_numpy().astype(np.int64), rules.dictionary.to_pylist())
+    claims = Claims(
+        row, attribute, mask, start, end, rules.indices.to_numpy().astype(np.int64), rules.dictionary.to_pylist()
+    )
     return claim_files([column.combine_chunks() for column in described.columns], claims, scheme)
 
 
@@ -85,7 +92,9 @@ def merge(
     opened = [Dataset(location) for location in datasets]
     if not opened:
         raise HarmonizeError("name at least one dataset to merge")
-    held = sorted(((source, d) for d in opened for source in d.manifest.sources), key=lambda pair: (pair[0].name, pair[0].sha256))
+    held = sorted(
+        ((source, d) for d in opened for source in d.manifest.sources), key=lambda pair: (pair[0].name, pair[0].sha256)
+    )
     for name, root in (image_roots or {}).items():
         holders = [dataset for dataset in opened if name in dataset.sources]
         for dataset in holders or opened[:1]:

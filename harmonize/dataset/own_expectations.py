@@ -43,14 +43,18 @@ def _coverage(entry: _Coverage, scheme: Mapping[str, Sequence[str]]) -> Contract
     if entry.attribute not in scheme:
         raise HarmonizeError(f"'{entry.attribute}' is no attribute; {did_you_mean(entry.attribute, list(scheme))}")
     where = f" WHERE source = {quoted(entry.source)}" if entry.source else ""
-    query = f'SELECT round(coalesce(avg(("{entry.attribute}{ANY}" != 0)::INT), 0), 6) AS coverage FROM attributes{where}'
+    query = (
+        f'SELECT round(coalesce(avg(("{entry.attribute}{ANY}" != 0)::INT), 0), 6) AS coverage FROM attributes{where}'
+    )
     description = f"{entry.attribute} is known in at least {entry.at_least:.0%} of {entry.source or 'all'} rows"
     expectation = gxe.ExpectColumnMinToBeBetween(column="coverage", min_value=entry.at_least, description=description)
     return Contract("attributes", description, query, [expectation])
 
 
 def _expectation(entry: _Expectation, scheme: Mapping[str, Sequence[str]]) -> Contract:
-    known = {re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower(): name for name in dir(gxe) if name.startswith("ExpectColumn")}
+    known = {
+        re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower(): name for name in dir(gxe) if name.startswith("ExpectColumn")
+    }
     if entry.type not in known:
         raise HarmonizeError(f"'{entry.type}' is no column expectation; {did_you_mean(entry.type, list(known))}")
     if entry.table not in TABLES:
@@ -66,14 +70,19 @@ def _expectation(entry: _Expectation, scheme: Mapping[str, Sequence[str]]) -> Co
     except ValueError as error:
         raise HarmonizeError(" ".join(str(error).split())) from None
     selected = ", ".join(f'"{column}"' for column in dict.fromkeys([names[0], *columns]))
-    return Contract(entry.table, f"{entry.type} {' '.join(columns)}", f"SELECT {selected} FROM {entry.table}", [expectation])
+    return Contract(
+        entry.table, f"{entry.type} {' '.join(columns)}", f"SELECT {selected} FROM {entry.table}", [expectation]
+    )
 
 
 def own_contracts(path: Path, scheme: Mapping[str, Sequence[str]]) -> list[Contract]:
     try:
         with open_text(path, "utf-8-sig") as file:
             content = _File.model_validate(yaml.safe_load(file) or {})
-        return [*(_coverage(e, scheme) for e in content.coverage), *(_expectation(e, scheme) for e in content.expectations)]
+        return [
+            *(_coverage(e, scheme) for e in content.coverage),
+            *(_expectation(e, scheme) for e in content.expectations),
+        ]
     except ValidationError as error:
         faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
         raise HarmonizeError(f"{path}: {faults}") from None

@@ -35,7 +35,9 @@ def to_parquet(table: pa.Table) -> bytes:
     repeating = [f.name for f in table.schema if f.name not in _MOSTLY_DISTINCT or pa.types.is_dictionary(f.type)]
     sink = pa.BufferOutputStream()
     # Without the Arrow schema in the file, dictionary columns read back as plain strings.
-    pq.write_table(table, sink, compression="snappy", use_dictionary=repeating, write_statistics=False, store_schema=False)
+    pq.write_table(
+        table, sink, compression="snappy", use_dictionary=repeating, write_statistics=False, store_schema=False
+    )
     return bytes(sink.getvalue())
 
 
@@ -51,7 +53,9 @@ def evidence_table(claims: Claims, record_ids: pa.Array, scheme: Scheme) -> pa.T
     labels: dict[str, int] = {}
     label_of = np.zeros(len(distinct) * len(names), np.int64)
     for key in np.flatnonzero(np.bincount(pair)).tolist():
-        label_of[key] = labels.setdefault(scheme.label(names[key % len(names)], distinct[key // len(names)]), len(labels))
+        label_of[key] = labels.setdefault(
+            scheme.label(names[key % len(names)], distinct[key // len(names)]), len(labels)
+        )
     no_span = claims.start == NO_SPAN
     columns = {
         "record_id": _words(claims.row, record_ids),
@@ -96,7 +100,9 @@ def record_files(source: str, origin: str, records: Records, claims: Claims, sch
         _words(np.asarray(text.is_valid()).astype(np.int64), [origin, "text"]), text, column("labels"),
     ]  # fmt: skip
     rejected = [{"source": source, **dict(zip(Reject._fields, reject, strict=True))} for reject in records.rejected]
-    return claim_files(described, claims, scheme) | {"rejected": to_parquet(pa.Table.from_pylist(rejected, schemas({})["rejected"]))}
+    return claim_files(described, claims, scheme) | {
+        "rejected": to_parquet(pa.Table.from_pylist(rejected, schemas({})["rejected"]))
+    }
 
 
 @dataclass

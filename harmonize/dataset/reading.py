@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,13 +32,19 @@ def read_manifest(folder: Path, shown: str | None = None) -> Manifest:
     try:
         content = json.loads((folder / MANIFEST).read_bytes())
         if isinstance(content, dict) and isinstance(content.get("format"), int) and content["format"] > DATASET_FORMAT:
-            raise HarmonizeError(f"{shown}: written in dataset format {content['format']} by a newer release; upgrade harmonize")
+            raise HarmonizeError(
+                f"{shown}: written in dataset format {content['format']} by a newer release; upgrade harmonize"
+            )
         return Manifest.model_validate(content)
     except (FileNotFoundError, NotADirectoryError):
-        raise HarmonizeError(f"{shown}: no whole dataset is there (it has no {MANIFEST}); `harmonize convert` makes one") from None
+        raise HarmonizeError(
+            f"{shown}: no whole dataset is there (it has no {MANIFEST}); `harmonize convert` makes one"
+        ) from None
     except ValidationError as error:
         fault = error.errors()[0]
-        raise HarmonizeError(f"{shown}/{MANIFEST}: not a manifest of ours ({'.'.join(map(str, fault['loc']))}: {fault['msg']})") from None
+        raise HarmonizeError(
+            f"{shown}/{MANIFEST}: not a manifest of ours ({'.'.join(map(str, fault['loc']))}: {fault['msg']})"
+        ) from None
     except ValueError as error:
         raise HarmonizeError(f"{shown}/{MANIFEST}: broken JSON ({error})") from None
 
@@ -53,7 +59,8 @@ class Dataset:
         if is_url:
             self._copy = remote.scratch_folder()
             base, mark, query = self._location.partition("?")
-            remote.download(f"{base.rstrip('/')}/{MANIFEST}{mark}{query}", Path(self._copy.name))
+            with suppress(HarmonizeError):  # its absence is reported below
+                remote.download(f"{base.rstrip('/')}/{MANIFEST}{mark}{query}", Path(self._copy.name))
         self.manifest = read_manifest(Path(self._copy.name if is_url else location), self.name)
         for name, root in (image_roots or {}).items():
             self.move_images(name, root)
@@ -62,7 +69,7 @@ class Dataset:
     def folder(self) -> Path:
         """Where the tables lie. Those at a URL are copied here on first use."""
         is_url = remote.is_url(self._location)
-        return Path(remote.download(self._location, Path(self._copy.name)) if is_url else self._location)
+        return Path(remote.download(self._location, Path(self._copy.name, "tables")) if is_url else self._location)
 
     @cached_property
     def dictionaries(self) -> Dictionaries:
@@ -92,7 +99,9 @@ class Dataset:
             except (OSError, pa.ArrowException):
                 rows = None
             if rows != part.rows:
-                raise HarmonizeError(f"{self.name}: {table}/{part.name} is missing or damaged; convert or copy the dataset again")
+                raise HarmonizeError(
+                    f"{self.name}: {table}/{part.name} is missing or damaged; convert or copy the dataset again"
+                )
         return [self.folder / table / part.name for part in self.manifest.parts[table]]
 
     def parts(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
@@ -122,6 +131,16 @@ class Dataset:
 
     def persons(self) -> "pd.DataFrame":
         return self.decode(self.table("persons"))
+
+    def aliases(self) -> dict[str, set[str]]:
+        """Every name under which each person may be known in another dataset: their ids, and their link keys."""
+        from harmonize.dataset.linking import add_name_keys
+
+        with self.sql() as db:
+            add_name_keys(db, self.manifest.sources, self.dictionaries)
+            query = """SELECT person_id, list(DISTINCT source_person_id), list(DISTINCT key) FROM attributes
+                       LEFT JOIN keys ON node = source_person_id WHERE person_id IS NOT NULL GROUP BY 1"""
+            return {person: {*ids, *keys} - {None} for person, ids, keys in db.sql(query).fetchall()}
 
     @cached_property
     def image_file(self) -> ImageFiles:

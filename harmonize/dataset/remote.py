@@ -132,6 +132,7 @@ def publish(folder: Path, url: str, job: str) -> None:
             name = f"{path}/{file.relative_to(folder).as_posix()}"
             if not is_object_store:
                 system.create_dir(name.rpartition("/")[0])
+            content = file.read_bytes()  # first, since a stream that is closed early still makes an object
             with system.open_output_stream(name) as stream:
-                stream.write(file.read_bytes())
+                stream.write(content)
         system.delete_file(claim)

@@ -41,7 +41,9 @@ def _asked_split(sources: Sequence[SourceInfo]) -> str:
 
 
 def sources_with_splits(db: Connection) -> set[str]:
-    return {name for (name,) in db.sql("SELECT DISTINCT source FROM attributes WHERE source_split IS NOT NULL").fetchall()}
+    return {
+        name for (name,) in db.sql("SELECT DISTINCT source FROM attributes WHERE source_split IS NOT NULL").fetchall()
+    }
 
 
 def settle(db: Connection, stage: Stage, sources: Sequence[SourceInfo]) -> None:

@@ -33,7 +33,9 @@ def view(connection: Connection, name: str, files: Sequence[Path]) -> None:
 
 
 @contextmanager
-def connect(tables: Mapping[str, Sequence[Path]], scratch: Path | None = None, threads: int | None = None) -> Iterator[Connection]:
+def connect(
+    tables: Mapping[str, Sequence[Path]], scratch: Path | None = None, threads: int | None = None
+) -> Iterator[Connection]:
     """A connection with each table as a view."""
     with tempfile.TemporaryDirectory(dir=scratch) as spill:
         config: dict[str, str | bool | int | float | list[str]] = {

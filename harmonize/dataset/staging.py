@@ -75,15 +75,21 @@ def _check_replaceable(target: Path, overwrite: bool, inputs: Sequence[Path]) ->
     if not target.exists() or (target.is_dir() and not any(target.iterdir())):
         return
     if not (target / MANIFEST).is_file():
-        raise HarmonizeError(f"{target}: exists and is no harmonized dataset, so it is never replaced; choose another -o")
+        raise HarmonizeError(
+            f"{target}: exists and is no harmonized dataset, so it is never replaced; choose another -o"
+        )
     if any(path.resolve().is_relative_to(target) for path in inputs):
         raise HarmonizeError(f"{target}: holds the input, which is never replaced; choose another -o")
     if not overwrite:
         raise HarmonizeError(f"{target}: a dataset is already there; pass --overwrite to replace it")
-    ours = {MANIFEST, *TABLES} | {f"{table}/{p.name}" for table, parts in read_manifest(target).parts.items() for p in parts}
+    ours = {MANIFEST, *TABLES} | {
+        f"{table}/{p.name}" for table, parts in read_manifest(target).parts.items() for p in parts
+    }
     for path in sorted(target.rglob("*")):
         if path.relative_to(target).as_posix() not in ours and path.name not in _DESKTOP_LITTER:
-            raise HarmonizeError(f"{path}: is no part of the dataset, and --overwrite removes nothing else; move it first")
+            raise HarmonizeError(
+                f"{path}: is no part of the dataset, and --overwrite removes nothing else; move it first"
+            )
 
 
 def _swap_in(new: Path, target: Path, aside: Path) -> None:
@@ -108,7 +114,9 @@ def staged(output: str, job: str, overwrite: bool, inputs: Sequence[Path]) -> It
     folder = target.with_name(f".{target.name}.staging")
     aside, moving = folder / "replaced", folder / "moving"
     folder.mkdir(parents=True, exist_ok=True)
-    check = partial(remote.check_free, output, job) if is_remote else partial(_check_replaceable, target, overwrite, inputs)
+    check = (
+        partial(remote.check_free, output, job) if is_remote else partial(_check_replaceable, target, overwrite, inputs)
+    )
     lock = FileLock(folder / "lock")
     try:
         lock.acquire(timeout=0)
@@ -118,7 +126,11 @@ def staged(output: str, job: str, overwrite: bool, inputs: Sequence[Path]) -> It
         if aside.exists() and not target.exists():
             aside.rename(target)
         if moving.exists():
-            published = remote.published_job(output) if is_remote else (target / MANIFEST).exists() and read_manifest(target).job
+            published = (
+                remote.published_job(output)
+                if is_remote
+                else (target / MANIFEST).exists() and read_manifest(target).job
+            )
             if published == job:
                 shutil.rmtree(folder, ignore_errors=True)
                 raise AlreadyPublishedError

@@ -12,7 +12,11 @@ import great_expectations as gx
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from great_expectations.data_context.types.base import DataContextConfig, InMemoryStoreBackendDefaults, ProgressBarsConfig
+from great_expectations.data_context.types.base import (
+    DataContextConfig,
+    InMemoryStoreBackendDefaults,
+    ProgressBarsConfig,
+)
 
 from data_contracts.columns import TABLES
 from data_contracts.suites import Contract, contracts
@@ -66,7 +70,9 @@ def _stored(dataset: Dataset) -> tuple[dict[str, list[Path]], dict[str, pd.DataF
     sources = [(s.name, s.rows, s.rejected, s.rows_in) for s in manifest.sources]
     return files, {
         "stored_parts": pd.DataFrame(parts, columns=["example", "found", "stated"]),
-        "stored_columns": pd.DataFrame([(v, *k[1:]) for k, v in columns.items()], columns=["example", "column", "found", "stated"]),
+        "stored_columns": pd.DataFrame(
+            [(v, *k[1:]) for k, v in columns.items()], columns=["example", "column", "found", "stated"]
+        ),
         "stored_sources": pd.DataFrame(sources, columns=["source", "rows", "rejected", "rows_in"]),
     }
 
@@ -75,7 +81,9 @@ def _groups(files: dict[str, list[Path]]) -> Iterator[slice]:
     if len({tuple(path.name for path in files[table]) for table in _ALIGNED}) > 1:
         yield slice(None)
     else:
-        yield from (slice(start, start + PARTS_AT_A_TIME) for start in range(0, len(files["attributes"]) or 1, PARTS_AT_A_TIME))
+        yield from (
+            slice(start, start + PARTS_AT_A_TIME) for start in range(0, len(files["attributes"]) or 1, PARTS_AT_A_TIME)
+        )
 
 
 def _answer(db: Connection, contract: Contract, files: dict[str, list[Path]]) -> pd.DataFrame:
@@ -93,7 +101,10 @@ def _answer(db: Connection, contract: Contract, files: dict[str, list[Path]]) ->
 
 def _breach(contract: Contract, result: Any, frame: pd.DataFrame) -> Breach:
     config, outcome = result.expectation_config, result.result
-    name = config.description or f"{config.type}({', '.join(f'{k}={v}' for k, v in config.kwargs.items() if k != 'batch_id')})"
+    name = (
+        config.description
+        or f"{config.type}({', '.join(f'{k}={v}' for k, v in config.kwargs.items() if k != 'batch_id')})"
+    )
     if not outcome:
         causes = [info["exception_message"] for info in result.exception_info.values() if isinstance(info, dict)]
         return Breach(contract.table, name, f"could not be checked: {(causes or [result.exception_info])[0]}", [])
@@ -103,21 +114,31 @@ def _breach(contract: Contract, result: Any, frame: pd.DataFrame) -> Breach:
     is_digest = "rows" in frame and "example" in frame
     rows = int(bad["rows"].sum()) if is_digest else outcome["unexpected_count"]
     judged = {config.kwargs.get(key) for key in ("column", "column_A", "column_B")}
-    shown = bad[[column for column in bad if column in judged or not pd.api.types.is_bool_dtype(bad[column])]].head(SAMPLES)
+    shown = bad[[column for column in bad if column in judged or not pd.api.types.is_bool_dtype(bad[column])]].head(
+        SAMPLES
+    )
     samples = shown.astype(object).where(shown.notna(), None).to_dict("records")
     return Breach(contract.table, name, f"broken by {rows:,}", samples)
 
 
-def validate(dataset: Dataset | Location, *, expectations: Location | None = None, data_docs: Location | None = None) -> Validation:
+def validate(
+    dataset: Dataset | Location, *, expectations: Location | None = None, data_docs: Location | None = None
+) -> Validation:
     """Every breach, each with sample rows. `expectations` is a YAML file; `data_docs` a folder to write pages to."""
     dataset = dataset if isinstance(dataset, Dataset) else Dataset(dataset)
     built_in = contracts(dataset.manifest.scheme, dataset.sources)
     own = own_contracts(Path(expectations), dataset.manifest.scheme) if expectations else []
     os.environ["GX_ANALYTICS_ENABLED"] = "false"
     logging.getLogger("great_expectations").setLevel(logging.CRITICAL)
-    settings = DataContextConfig(store_backend_defaults=InMemoryStoreBackendDefaults(), progress_bars=ProgressBarsConfig(globally=False))
+    settings = DataContextConfig(
+        store_backend_defaults=InMemoryStoreBackendDefaults(), progress_bars=ProgressBarsConfig(globally=False)
+    )
     context = gx.get_context(project_config=settings, mode="ephemeral")
-    frames = context.data_sources.add_pandas("harmonize").add_dataframe_asset("facts").add_batch_definition_whole_dataframe("all")
+    frames = (
+        context.data_sources.add_pandas("harmonize")
+        .add_dataframe_asset("facts")
+        .add_batch_definition_whole_dataframe("all")
+    )
     files, stored = _stored(dataset)
     outcome, results = Validation(0, []), []
     with connect({table: files[table] for table in TABLES if files[table]}) as db:
@@ -129,12 +150,17 @@ def validate(dataset: Dataset | Location, *, expectations: Location | None = Non
                 frame = _answer(db, contract, files)
             except duckdb.Error as error:  # a table is so broken that the query cannot run
                 cause = f"could not be checked: {str(error).splitlines()[0]}"
-                outcome.breaches += [Breach(contract.table, e.description or e.expectation_type, cause, []) for e in contract.expectations]
+                outcome.breaches += [
+                    Breach(contract.table, e.description or e.expectation_type, cause, [])
+                    for e in contract.expectations
+                ]
                 continue
             suite = gx.ExpectationSuite(f"{contract.table}: {contract.name}", contract.expectations)
             detail = "COMPLETE" if number < len(built_in) else "SUMMARY"
             results.append(frames.get_batch({"dataframe": frame}).validate(suite, result_format=detail))
-            outcome.breaches += [_breach(contract, result, frame) for result in results[-1].results if not result.success]
+            outcome.breaches += [
+                _breach(contract, result, frame) for result in results[-1].results if not result.success
+            ]
     if data_docs:
         write_data_docs(results, Path(data_docs))
     return outcome

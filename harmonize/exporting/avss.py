@@ -28,8 +28,12 @@ def task1(dataset: Dataset, path: Path, split: str | None) -> Exported:
             frames += 1
             continue
         own = own_labels(dataset, KIND, row)
-        codes = {field: str(UNKNOWN) if code == TASK1_SKIN and not own else code for field, code in encoder(row, own).items()}
-        SubElement(top, "Person", {"query_id": str(len(top)), **({"filename": row["image"]} if row["image"] else {}), **codes})
+        codes = {
+            field: str(UNKNOWN) if code == TASK1_SKIN and not own else code for field, code in encoder(row, own).items()
+        }
+        SubElement(
+            top, "Person", {"query_id": str(len(top)), **({"filename": row["image"]} if row["image"] else {}), **codes}
+        )
         folders.add(own.get("dir"))
         names.append({key: own[key] for key in ("query_id", "filename") if key in own})
     # One file of the organisers' comes back with its own folder, file names and query numbers.
@@ -39,7 +43,9 @@ def task1(dataset: Dataset, path: Path, split: str | None) -> Exported:
         person.attrib = own | {key: value for key, value in person.items() if key not in ("query_id", "filename")}
     _write(top, path)
     losses = [f"Task 1 holds no text, persons, splits or {encoder.dropped()}. A set that fits no one code is -1."]
-    return Exported(len(top), losses + [f"{frames:,} boxes in whole frames are left out; Task 2 holds those."] * bool(frames))
+    return Exported(
+        len(top), losses + [f"{frames:,} boxes in whole frames are left out; Task 2 holds those."] * bool(frames)
+    )
 
 
 def _marked_frame(row: Row) -> dict[str, str]:
@@ -69,7 +75,12 @@ def task2(dataset: Dataset, folder: Path, split: str | None) -> Exported:
             own, marked = own_of.get(person["person_id"], {}), frames[person["person_id"]]
             name = re.sub(r"[^\w-]", "_", person["person_id"].rpartition("/")[2]) if own else f"subject_{len(index):03}"
             name += f"_{len(index)}" if (folder / name).exists() else ""
-            counts = {"init-frames": "0", "total-frames": str(len(marked)), "annot-frames": str(len(marked)), "camera": "-1"}
+            counts = {
+                "init-frames": "0",
+                "total-frames": str(len(marked)),
+                "annot-frames": str(len(marked)),
+                "camera": "-1",
+            }
             subject = Element(TASK2_SUBJECT, own.get("subject", counts))
             for attribute, tag in elements.items():
                 code = person[attribute] if person[attribute] < sizes.get(attribute, 0) else UNKNOWN

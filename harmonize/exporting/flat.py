@@ -24,7 +24,9 @@ def labelled_parts(dataset: Dataset, split: str | None) -> Iterator[pa.Table]:
     """The rows of `attributes`, with one column of labels for each attribute."""
     for part in dataset.parts("attributes"):
         part = part.filter(pc.field("split") == split) if split else part
-        labels = [label_column(part[name + ANY].to_numpy(), attribute.value_set) for name, attribute in dataset.scheme.items()]
+        labels = [
+            label_column(part[name + ANY].to_numpy(), attribute.value_set) for name, attribute in dataset.scheme.items()
+        ]
         columns = [*part.select(RECORD_COLUMNS).columns, *(pa.array(column).cast(pa.string()) for column in labels)]
         yield pa.table(columns, [*RECORD_COLUMNS, *dataset.scheme])
 
@@ -55,7 +57,10 @@ def upar(dataset: Dataset, path: Path, split: str | None) -> Exported:
             cells = [image, *encoder(row, own).values()]
             writer.writerow([cell if cell in ("0", "1", "-1") else re.sub(FORMULA, r"'\1", cell) for cell in cells])
             rows += 1
-    losses = [f"UPAR holds no text, persons, splits or {encoder.dropped()}.", "UPAR has no code for unknown, and a 0 would invent a fact, so unknown is -1."]
+    losses = [
+        f"UPAR holds no text, persons, splits or {encoder.dropped()}.",
+        "UPAR has no code for unknown, and a 0 would invent a fact, so unknown is -1.",
+    ]
     return Exported(rows, losses + [f"{unpictured:,} rows have no crop, and are left out."] * bool(unpictured))
 
 

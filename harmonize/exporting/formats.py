@@ -21,7 +21,9 @@ WRITERS: dict[str, Callable[[Dataset, Path, str | None], Exported]] = {
 }
 
 
-def export(dataset: Dataset | Location, to: str, output: Location, *, split: str | None = None, overwrite: bool = False) -> Exported:
+def export(
+    dataset: Dataset | Location, to: str, output: Location, *, split: str | None = None, overwrite: bool = False
+) -> Exported:
     """Write every row, or those of one `split`. `overwrite` replaces a file, never a folder."""
     if to not in WRITERS:
         raise HarmonizeError(f"--to: no format '{to}'; {did_you_mean(to, list(WRITERS))}")

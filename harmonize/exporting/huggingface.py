@@ -21,8 +21,12 @@ _SPLIT_NAMES = {"val": "validation", None: "unsplit"}
 
 def _card(dataset: Dataset, rows: Counter[str]) -> str:
     files = [{"split": split, "path": f"data/{split}-*.parquet"} for split in rows]
-    header = yaml.safe_dump({"license": "other", "configs": [{"config_name": "default", "data_files": files}]}, sort_keys=False)
-    sources = "\n".join(f"| `{s.name.replace('`', '').replace('|', '')}` | {s.rows:,} |" for s in dataset.manifest.sources)
+    header = yaml.safe_dump(
+        {"license": "other", "configs": [{"config_name": "default", "data_files": files}]}, sort_keys=False
+    )
+    sources = "\n".join(
+        f"| `{s.name.replace('`', '').replace('|', '')}` | {s.rows:,} |" for s in dataset.manifest.sources
+    )
     values = "\n".join(f"| `{name}` | {', '.join(values)} |" for name, values in dataset.manifest.scheme.items())
     return f"""---
 {header}---
@@ -62,4 +66,7 @@ def write(dataset: Dataset, folder: Path, split: str | None) -> Exported:
                 rows[name] += len(table)
                 pictured, number = pictured + len(images) - images.null_count, number + 1
     (folder / "README.md").write_text(_card(dataset, rows), encoding="utf-8")
-    return Exported(rows.total(), [f"{pictured:,} rows carry their image. The folder holds no evidence, fused persons or dictionaries."])
+    return Exported(
+        rows.total(),
+        [f"{pictured:,} rows carry their image. The folder holds no evidence, fused persons or dictionaries."],
+    )

@@ -49,7 +49,9 @@ def word_class(term: Term, vocabulary: Vocabulary) -> str:
         return CUES[term.cue]
     if "colour_like" in term.traits or COLOUR in term.senses.get("", ()):
         return "C"
-    if " " in term.text and (named_thing(term, vocabulary) or any(w.cue in _OPENS_A_PHRASE for w in _words(term, vocabulary))):
+    if " " in term.text and (
+        named_thing(term, vocabulary) or any(w.cue in _OPENS_A_PHRASE for w in _words(term, vocabulary))
+    ):
         return "Z"
     return "J"
 

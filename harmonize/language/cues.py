@@ -84,7 +84,9 @@ def place(s: Sentence, at: int) -> None:
         s.link(PERSON, PERSON, at, Rule.AFTER_NOUN)
         if s.thing >= 0:
             on_detail = s.shape[s.thing] in "DA"
-            s.link(s.anchor if on_detail else s.thing, s.thing, at, Rule.TRAILING_DETAIL if on_detail else Rule.AFTER_NOUN)
+            s.link(
+                s.anchor if on_detail else s.thing, s.thing, at, Rule.TRAILING_DETAIL if on_detail else Rule.AFTER_NOUN
+            )
         return
     if letter == "K" and _follows_garment(s, at) and before != "," and s.last.letter in "GLd":
         s.ignored.add(s.last.head)

@@ -114,13 +114,19 @@ class Extractor:
         choices = list(self._choices)
         found = [self._candidates_of(key, choices) for key in keys.tolist()]
         counts = np.fromiter(map(len, found), np.int64, len(found))
-        table = np.fromiter(chain.from_iterable(chain.from_iterable(found)), np.int64).reshape(-1, len(Candidate._fields))
+        table = np.fromiter(chain.from_iterable(chain.from_iterable(found)), np.int64).reshape(
+            -1, len(Candidate._fields)
+        )
         link = np.repeat(np.arange(len(key)), counts[which])
-        attribute, mask, layer, second_only, stated = table.T[:, spread((np.cumsum(counts) - counts)[which], counts[which])]
+        attribute, mask, layer, second_only, stated = table.T[
+            :, spread((np.cumsum(counts) - counts)[which], counts[which])
+        ]
 
         covered = self._covers[thing[beneath[link]], attribute].astype(np.int64)
         row = tokens.row[first]
-        candidates = Candidates(row[link], attribute, mask, layer, second_only, stated, covered, owner[link], thing[owner[link]])
+        candidates = Candidates(
+            row[link], attribute, mask, layer, second_only, stated, covered, owner[link], thing[owner[link]]
+        )
         won, attribute = self._resolve(candidates)
 
         link = link[won]

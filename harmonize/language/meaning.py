@@ -25,7 +25,9 @@ class Meanings:
         self._scheme = scheme
         self._number = {name: number for number, name in enumerate(scheme)}
         # For each thing: its attributes, with the name of each one's value set.
-        self._attributes = {t: {name: a.value_set.name for name, a in scheme.items() if a.of in t.covers} for t in things}
+        self._attributes = {
+            t: {name: a.value_set.name for name, a in scheme.items() if a.of in t.covers} for t in things
+        }
 
     def _on(self, thing: Thing, said: dict[str, int], anywhere: bool) -> dict[str, int]:
         """Values keyed by attribute or value set, as attributes of `thing`."""
@@ -61,7 +63,9 @@ class Meanings:
         """Several `words` are alternatives: they give the union, for the attributes that all of them give."""
         targets, said = zip(*(self._says(owner, head, word, rule) for word in words), strict=True)
         target, candidates = targets[0], []
-        is_detail = rule == Rule.TRAILING_DETAIL or (rule == Rule.PATTERN_COLOURS and head is not owner and head.own_colour)
+        is_detail = rule == Rule.TRAILING_DETAIL or (
+            rule == Rule.PATTERN_COLOURS and head is not owner and head.own_colour
+        )
         is_detail &= target is owner or head.own_colour
         within = self._attributes[head] if head.kind == "detail" else {}  # a dress's collar is not on the legs
         for name in said[0]:

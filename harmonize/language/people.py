@@ -30,7 +30,9 @@ class Cast(NamedTuple):
     def with_noun(self, gender: str, other: bool) -> "Cast":
         if other:
             return self._replace(others="".join(sorted({*self.others, gender.replace("X", "P")})))
-        return self._replace(named=True, gender=self.gender if gender == "P" or (self.named and self.gender) else gender)
+        return self._replace(
+            named=True, gender=self.gender if gender == "P" or (self.named and self.gender) else gender
+        )
 
 
 def is_other(cast: Cast, shape: str, phrase: Phrase, gender: str, *, leads: bool, aside: bool) -> bool:

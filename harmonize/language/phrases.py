@@ -30,7 +30,10 @@ _CHOICE = re.compile(r"C(?:,C){0,4},?(?:\|a?C){1,4} | J(?:\|J){1,4} | .", re.VER
 _IN_CONTEXT = (
     (re.compile(r"k(?<=[CJAdxk]k)(?=[,&.;$Tbn])(?![,&][CJk]{0,3}[HhA])"), "L"),  # "a black short."
     (re.compile("k"), "J"),  # "short hair"
-    (re.compile(r"[GLd](?<=[mfMFP].)(?=[atuvxJ]|n[at])|J(?<=[GLd&]J)(?=t)"), "V"),  # "he skirts the puddle", "and checked the"
+    (
+        re.compile(r"[GLd](?<=[mfMFP].)(?=[atuvxJ]|n[at])|J(?<=[GLd&]J)(?=t)"),
+        "V",
+    ),  # "he skirts the puddle", "and checked the"
 )
 
 

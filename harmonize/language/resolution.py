@@ -74,7 +74,9 @@ class Resolver:
         leader[group[narrower]] = narrower
         first = leader[leader >= 0]
 
-        another = ~led | ((c.mask != c.mask[lead]) & ~restates & ((c.layer < FALLBACK_LAYER) | (c.owner == c.owner[lead])))
+        another = ~led | (
+            (c.mask != c.mask[lead]) & ~restates & ((c.layer < FALLBACK_LAYER) | (c.owner == c.owner[lead]))
+        )
         second = _firsts(group, another & (self._second[c.attribute] >= 0))
         won = np.concatenate([first, second])
         attribute = np.concatenate([c.attribute[first], self._second[c.attribute[second]]])

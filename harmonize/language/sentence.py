@@ -23,7 +23,9 @@ class Subject(NamedTuple):
     other: bool  # it is someone else, or theirs
 
 
-_NO_PHRASE = Phrase(start=-9, end=-9, determiner="", head=NOTHING, letter="", words=(), colours=(), before=".", after=".")
+_NO_PHRASE = Phrase(
+    start=-9, end=-9, determiner="", head=NOTHING, letter="", words=(), colours=(), before=".", after="."
+)
 _link = tuple.__new__  # a third of the cost of calling Link
 
 

@@ -87,7 +87,11 @@ class Tokenizer:
             first, second = np.divmod(-word[pairs], self._size)
             cut = np.minimum(start[pairs] + self._word_length[first], end[pairs] - 1)
             word[pairs] = second
-            word, start, end = np.insert(word, pairs, first), np.insert(start, pairs + 1, cut), np.insert(end, pairs, cut)
+            word, start, end = (
+                np.insert(word, pairs, first),
+                np.insert(start, pairs + 1, cut),
+                np.insert(end, pairs, cut),
+            )
         return word, start, end
 
     def _longest_phrases(self, word: Ints) -> tuple[Ints, Ints]:
@@ -138,7 +142,9 @@ def _leftmost(first: Ints, extra: Ints) -> Ints:
     overlaps = np.flatnonzero(first[1:] <= np.maximum.accumulate(last)[:-1]) + 1
     keep = np.ones(len(first), bool)
     reach = previous = -1
-    rows = zip(overlaps.tolist(), first[overlaps].tolist(), last[overlaps].tolist(), last[overlaps - 1].tolist(), strict=True)
+    rows = zip(
+        overlaps.tolist(), first[overlaps].tolist(), last[overlaps].tolist(), last[overlaps - 1].tolist(), strict=True
+    )
     for index, begins, ends, before in rows:
         if index - 1 != previous:
             reach = before

@@ -48,7 +48,9 @@ class Dictionaries:
         labels = dict(entry.labels)
         for column, attribute in entry.same_codes.items():
             with faults.at(file, "sources", name, "same_codes", column):
-                labels[column] = {str(code): {attribute: v} for code, v in enumerate(self.scheme[attribute].value_set.values)}
+                labels[column] = {
+                    str(code): {attribute: v} for code, v in enumerate(self.scheme[attribute].value_set.values)
+                }
         for column, by_value in entry.labels.items():
             for value, says in by_value.items():
                 if value.count("+") != column.count("+") and "+" in column:
@@ -82,7 +84,10 @@ class Dictionaries:
             return _built_in()
         if isinstance(folder, Dictionaries):
             return folder
-        files = tuple((path, path.read_bytes() if path.stat().st_size <= MAX_FILE_BYTES else b"") for path in yaml_files(Path(folder)))
+        files = tuple(
+            (path, path.read_bytes() if path.stat().st_size <= MAX_FILE_BYTES else b"")
+            for path in yaml_files(Path(folder))
+        )
         return _overlaid(Path(folder), files)
 
     def dump(self) -> list[dict[str, Any]]:

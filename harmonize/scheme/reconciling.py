@@ -15,14 +15,20 @@ _CODED_SECTIONS = ("value_sets", "attributes")
 def reconcile(dumps: Sequence[list[dict[str, Any]]]) -> Dictionaries:
     """This release's built-in files under all of the users' files, with the users' added values numbered afresh."""
     overlays = sorted({json.dumps([file for file in dump if file["level"]]) for dump in dumps} - {"[]"})
-    files = [json.loads(file) for file in dict.fromkeys(json.dumps(f) for overlay in overlays for f in json.loads(overlay))]
+    files = [
+        json.loads(file) for file in dict.fromkeys(json.dumps(f) for overlay in overlays for f in json.loads(overlay))
+    ]
     if len(overlays) > 1:
         added: dict[tuple[str, str], list[tuple[int, str]]] = {}
         for file in files:
             for section in _CODED_SECTIONS:
                 for name, entry in file["content"].get(section, {}).items():
-                    added.setdefault((section, name), []).extend((code, v) for v, code in entry.pop("codes", {}).items())
-        built_in = {attribute.value_set.name: attribute.value_set.values for attribute in Dictionaries.load().scheme.values()}
+                    added.setdefault((section, name), []).extend(
+                        (code, v) for v, code in entry.pop("codes", {}).items()
+                    )
+        built_in = {
+            attribute.value_set.name: attribute.value_set.values for attribute in Dictionaries.load().scheme.values()
+        }
         codes: dict[str, Any] = {section: {} for section in _CODED_SECTIONS}
         for (section, name), pairs in added.items():
             if pairs:
@@ -32,4 +38,6 @@ def reconcile(dumps: Sequence[list[dict[str, Any]]]) -> Dictionaries:
     try:
         return Dictionaries([*built_in_layers(), *(Layer(f["name"], 1, DictionaryFile(**f["content"])) for f in files)])
     except (HarmonizeError, ValueError) as error:
-        raise HarmonizeError(f"these datasets cannot be merged, for taken together {error}\nConvert them with the same --dictionaries.") from None
+        raise HarmonizeError(
+            f"these datasets cannot be merged, for taken together {error}\nConvert them with the same --dictionaries."
+        ) from None

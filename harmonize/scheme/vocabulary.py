@@ -132,7 +132,9 @@ class Vocabulary:
             self.spellings.pop(phrase, None)
             yield term
 
-    def _add_senses(self, layer: Layer, path: tuple[str, ...], thing: str, key: str, by_value: dict[str, list[str]]) -> None:
+    def _add_senses(
+        self, layer: Layer, path: tuple[str, ...], thing: str, key: str, by_value: dict[str, list[str]]
+    ) -> None:
         for label, entries in by_value.items():
             with self._faults.at(layer.name, *path, key, label):
                 value_set = self._value_set(key)

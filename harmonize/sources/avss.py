@@ -41,7 +41,9 @@ def _parse(file: Path) -> Element:
     except ParseError as error:
         raise HarmonizeError(f"{file}: broken XML: {error}") from None
     except DefusedXmlException:
-        raise HarmonizeError(f"{file}: declares XML entities, which are never expanded; remove the declaration") from None
+        raise HarmonizeError(
+            f"{file}: declares XML entities, which are never expanded; remove the declaration"
+        ) from None
     if root is None or root.tag not in (TASK1, TASK2_INDEX, TASK2_SUBJECT):
         raise HarmonizeError(f"{file}: not AVSS XML, whose top element is {TASK1}, {TASK2_INDEX} or {TASK2_SUBJECT}")
     return root
@@ -101,7 +103,9 @@ def read(path: Path, options: ReadOptions, dictionaries: Dictionaries) -> Source
             if name and (file := index.parent / name).is_file():
                 documents[file] = documents[file] if file in documents else _parse(file)
             else:
-                missing.append(Reject(index.name, "lists a subject whose file is not in its folder", as_json(subject.attrib)))
+                missing.append(
+                    Reject(index.name, "lists a subject whose file is not in its folder", as_json(subject.attrib))
+                )
 
     # Task 1 comes twice: as queries, and as the same labels with their file names.
     def codes(top: Element) -> list[dict[str, str]]:

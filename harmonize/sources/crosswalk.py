@@ -107,7 +107,9 @@ class Crosswalk:
         for reading, rows in zip(readings, np.bincount(which).tolist(), strict=True):
             uncovered.update(dict.fromkeys(reading.uncovered, rows))
         rules: dict[str, int] = {}
-        flat = [(a, mask, rules.setdefault(rule, len(rules))) for reading in readings for a, mask, rule in reading.claims]
+        flat = [
+            (a, mask, rules.setdefault(rule, len(rules))) for reading in readings for a, mask, rule in reading.claims
+        ]
         counts = np.array([len(reading.claims) for reading in readings], np.int64)
         at = spread((np.cumsum(counts) - counts)[which], counts[which])
         attribute, mask, rule = np.array(flat, np.int64).reshape(-1, 3).T[:, at]

@@ -46,15 +46,21 @@ def _mat_rows(path: Path, partition: int) -> dict[str, list[_Row]]:
         partitions = peta.get("partion") or peta["partion_attribute"]  # the file's own spelling; copies differ
         if not 1 <= partition <= len(partitions):
             raise HarmonizeError(f"--partition: {path} has partitions 1 to {len(partitions)}")
-        splits = {int(n): split for split in ("train", "val", "test") for n in np.ravel(partitions[partition - 1][split])}
+        splits = {
+            int(n): split for split in ("train", "val", "test") for n in np.ravel(partitions[partition - 1][split])
+        }
         names = np.array(peta["attribute"])
         for row in peta["data"]:
             number, _, subset, person = map(int, row[:4])
-            rows.setdefault(SUBSETS[subset - 1], []).append(_Row(str(number), person, splits.get(number), names[row[4:] == 1].tolist()))
+            rows.setdefault(SUBSETS[subset - 1], []).append(
+                _Row(str(number), person, splits.get(number), names[row[4:] == 1].tolist())
+            )
     return rows
 
 
-def _subset(subset: str, rows: list[_Row], images: list[str], file: Path | None, encoding: str) -> Iterator[Record | Reject]:
+def _subset(
+    subset: str, rows: list[_Row], images: list[str], file: Path | None, encoding: str
+) -> Iterator[Record | Reject]:
     lines: dict[int, tuple[int, list[str]]] = {}
     if file:
         with open_text(file, encoding) as text:
@@ -63,7 +69,9 @@ def _subset(subset: str, rows: list[_Row], images: list[str], file: Path | None,
                 if person is not None and person not in lines:
                     lines[person] = number, words
                 elif words:
-                    reason = "does not start with a person number" if person is None else "a second line for this person"
+                    reason = (
+                        "does not start with a person number" if person is None else "a second line for this person"
+                    )
                     yield Reject(f"{subset}/Label.txt, line {number}", reason, " ".join(words))
     pairs: list[tuple[_Row, str | None]]
     if rows:
@@ -74,7 +82,9 @@ def _subset(subset: str, rows: list[_Row], images: list[str], file: Path | None,
         pairs = [(row, (by_person.get(row.person) or [None]).pop()) for row in rows]
         pairs += [(_Row(name, person), name) for person, names in by_person.items() for name in reversed(names)]
     else:
-        pairs = [(_Row(name, _person(name)), name) for name in images] or [(_Row(f"{subset}/{p}", p), None) for p in lines]
+        pairs = [(_Row(name, _person(name)), name) for name in images] or [
+            (_Row(f"{subset}/{p}", p), None) for p in lines
+        ]
     for row, image in pairs:
         labels = lines[row.person][1][1:] if row.person in lines else row.labels
         who = None if row.person is None else f"{subset}/{row.person}"
@@ -95,11 +105,16 @@ def read(path: Path, options: ReadOptions, _: Dictionaries) -> Source:
     if not mat and options.partition != 1:
         raise HarmonizeError(f"--partition: the partitions are in PETA.mat, which {root} lacks")
     rows = _mat_rows(mat, options.partition) if mat else {}
-    images = {s: [(file.parent / name).relative_to(root).as_posix() for name in images_under(file.parent)] for s, file in files.items()}
+    images = {
+        s: [(file.parent / name).relative_to(root).as_posix() for name in images_under(file.parent)]
+        for s, file in files.items()
+    }
     records = (
         record
         for subset in dict.fromkeys([*rows, *files])
         for record in _subset(subset, rows.get(subset, []), images.get(subset, []), files.get(subset), options.encoding)
     )
     listing = [name for names in images.values() for name in names]
-    return Source(options.source or KIND, KIND, [*filter(None, [mat]), *files.values()], in_batches(records), root, listing)
+    return Source(
+        options.source or KIND, KIND, [*filter(None, [mat]), *files.values()], in_batches(records), root, listing
+    )

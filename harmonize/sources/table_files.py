@@ -60,7 +60,9 @@ def _lines(path: Path, file: TextIO) -> Iterator[str]:
         if len(line) > MAX_RECORD_BYTES:
             raise _too_large(path, number)
         if "\0" in line:
-            raise HarmonizeError(f"{path}: line {number} holds a NUL character; if it is UTF-16, say so with --encoding")
+            raise HarmonizeError(
+                f"{path}: line {number} holds a NUL character; if it is UTF-16, say so with --encoding"
+            )
         yield line
 
 
@@ -108,7 +110,9 @@ class _GuardedJson:
         return data
 
 
-def _json_items(path: Path, options: ReadOptions, parse: Callable[[Any], Iterator[Any]]) -> Iterator[tuple[int, Any, int]]:
+def _json_items(
+    path: Path, options: ReadOptions, parse: Callable[[Any], Iterator[Any]]
+) -> Iterator[tuple[int, Any, int]]:
     with open_text(path, options.encoding) as file:
         guard, number = _GuardedJson(path, file), 0
         try:
@@ -135,7 +139,11 @@ def json_document(path: Path, options: ReadOptions, is_header: IsHeader) -> Iter
             keys += [value] if where == "" and event == "map_key" and len(keys) < 1000 else []
             lists += [where] if event == "start_array" and where in keys[-1:] else []
         if not is_header(keys) and len(lists) != 1:
-            found = f"holds the lists {', '.join(lists[:8])}; name one with --json-key" if lists else "holds no list of records"
+            found = (
+                f"holds the lists {', '.join(lists[:8])}; name one with --json-key"
+                if lists
+                else "holds no list of records"
+            )
             raise HarmonizeError(f"{path}: {found}")
         prefix = "" if is_header(keys) else f"{lists[0]}.item"
     items = _json_items(path, options, lambda f: ijson.items(f, prefix, use_float=True, multiple_values=True))
@@ -146,7 +154,9 @@ def _find_header(path: Path, head: list[str], options: ReadOptions, is_header: I
     """How many title lines there are, and the separator: the first line whose cells name what we need."""
     if options.columns:
         first = next((line for line in head if line.strip()), "")
-        return 0, min(SEPARATORS, key=lambda s: abs(len(next(csv.reader([first], delimiter=s), [])) - len(options.columns)))
+        return 0, min(
+            SEPARATORS, key=lambda s: abs(len(next(csv.reader([first], delimiter=s), [])) - len(options.columns))
+        )
     headers = []
     for number, line in enumerate(head):
         for separator in SEPARATORS:

@@ -44,7 +44,9 @@ class Columns:
             for role, names in self.names.items()
         }
         if len(found["text"]) > 1:
-            raise HarmonizeError(f"{' and '.join(found['text'])} could each hold the descriptions; choose with --text-column")
+            raise HarmonizeError(
+                f"{' and '.join(found['text'])} could each hold the descriptions; choose with --text-column"
+            )
         text, image, person, split, camera = chosen = [next(iter(found[role]), None) for role in ROLES]
         others = [key for key in keys if key not in chosen and key not in found["ignored"]]
         return Layout(text, image, person, split, camera, others)
@@ -116,7 +118,7 @@ class TableBatch:
             if (split := self.splits.get(said := said.lower())) is None:
                 raise UnusableError(f"split '{said}' is not train, val or test; list it under `splits` in a dictionary")
             role = said if said in ("query", "gallery") else None
-        others = {key: row[key] for key in layout.others} if layout.others else {}
+        others = {key: row[key] for key in layout.others if row[key] != ""} if layout.others else {}
         if path := _identifier(row.get(layout.image), "image"):
             if (image := under_root(path, self.image_root)) is None:
                 others[layout.image or ""] = path
@@ -147,4 +149,8 @@ class TableBatch:
 def _fault(text: object) -> str:
     if text is not None and not isinstance(text, str):
         return "the description is not text"
-    return f"the description is longer than {MAX_DESCRIPTION:,} characters" if text and text.strip() else "the description is empty"
+    return (
+        f"the description is longer than {MAX_DESCRIPTION:,} characters"
+        if text and text.strip()
+        else "the description is empty"
+    )

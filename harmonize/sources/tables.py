@@ -43,13 +43,17 @@ class _Table:
         present = set(map(field_key, keys))
         if self.kind:
             return self.kind if fields_of(self.dictionaries.sources[self.kind]) & present else None
-        fitting = [name for name, entry in self.dictionaries.sources.items() if entry.labels and fields_of(entry) <= present]
+        fitting = [
+            name for name, entry in self.dictionaries.sources.items() if entry.labels and fields_of(entry) <= present
+        ]
         if len(fitting) > 1:
             raise HarmonizeError(f"the crosswalks {' and '.join(fitting)} both fit these columns; choose with --source")
         return next(iter(fitting), None)
 
     def _is_header(self, keys: Sequence[str]) -> bool:
-        return bool({*map(field_key, keys)} & {*map(field_key, self.columns.names["text"])} or self._crosswalk_for(keys))
+        return bool(
+            {*map(field_key, keys)} & {*map(field_key, self.columns.names["text"])} or self._crosswalk_for(keys)
+        )
 
     def chunks(self, path: Path) -> Iterator[Chunk]:
         chosen = self.options.format if self.options.format in table_files.READERS else None
@@ -74,9 +78,15 @@ class _Table:
             if not any(getattr(layout, role) for layout in layouts):
                 raise HarmonizeError(f"{path}: --{role}-column: no column '{name}' among {', '.join(keys)}")
         if not (crosswalk or any(layout.text for layout in layouts)):
-            raise HarmonizeError(f"{path}: none of {', '.join(keys)} is a known name for descriptions; name one with --text-column")
+            raise HarmonizeError(
+                f"{path}: none of {', '.join(keys)} is a known name for descriptions; name one with --text-column"
+            )
         image = next((str(row[layout.image]) for row, layout in zip(objects, layouts, strict=True) if layout.image), "")
-        by_image = (n for n, e in self.dictionaries.sources.items() if e.image_names and re.search(e.image_names, image.replace("\\", "/")))
+        by_image = (
+            n
+            for n, e in self.dictionaries.sources.items()
+            if e.image_names and re.search(e.image_names, image.replace("\\", "/"))
+        )
         self.kind = crosswalk or self.kind or next(by_image, None)
         return replace(self.columns, has_labels=crosswalk is not None)
 

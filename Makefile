@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+
+.PHONY: demo test lint
+
+demo: .venv/.base
+	$(BIN)/harmonize explain "A tall man in a navy jacket over a white t-shirt, with dark pants and no hat."
+	@echo
+	$(BIN)/harmonize convert examples/captions.csv -o out/demo --overwrite
+
+test: lint
+	$(BIN)/pytest
+
+lint: .venv/.all
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.base: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) .
+	touch $@
+
+.venv/.all: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) ".[retrieval,ray,spacy,dev]"
+	touch $@ .venv/.base

@@ -1,0 +1,95 @@
+"""The conversion step on Ray. Workers get the step and a batch, and give back bytes: they need no shared disk."""
+
+import logging
+import os
+import site
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from harmonize import __version__
+from harmonize.dataset.engines import Numbered, Results, in_order
+from harmonize.dataset.parts import Parts, Step
+from harmonize.errors import HarmonizeError, InterruptedJobError
+from harmonize.sources.records import Batch
+
+RETRIES = 5
+OBJECT_STORE_BYTES = 256 << 20
+_steps: dict[str, Step] = {}
+
+
+@contextmanager
+def quiet_cluster_environment() -> Iterator[None]:
+    """Settings under which a cluster started here stays on loopback and contacts nothing. Enter it before importing Ray.
+
+    Switching usage statistics off is not enough: Ray would still post one report, and probe cloud metadata
+    addresses unless it finds a cluster configuration in the home folder.
+    """
+    with tempfile.TemporaryDirectory(prefix="ray", ignore_cleanup_errors=True) as home:
+        Path(home, "ray_bootstrap_config.yaml").write_text("{}")
+        settings = {
+            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+            "RAY_USAGE_STATS_ENABLED": "0",
+            "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:9",
+            "RAY_TMPDIR": home,
+            "HOME": home,
+            "PYTHONUSERBASE": os.environ.get("PYTHONUSERBASE") or site.getuserbase(),
+        }
+        with patch.dict(os.environ, settings):
+            yield
+
+
+def _convert(version: str, key: str, shipped: list[Any], batch: Batch) -> Parts:
+    import ray
+
+    import harmonize
+
+    if harmonize.__version__ != version:
+        raise HarmonizeError(f"a Ray worker has harmonize {harmonize.__version__}, and this job needs {version}")
+    if key not in _steps:  # a worker keeps its step, with all that it has learnt about sentence shapes
+        _steps.clear()
+        _steps[key] = ray.get(shipped[0])
+    return _steps[key](batch)
+
+
+@contextmanager
+def _connected(workers: int, address: str | None) -> Iterator[Any]:
+    options: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
+    with quiet_cluster_environment() if address is None else nullcontext():
+        import ray
+
+        if ray.is_initialized():  # the caller's own cluster
+            yield ray
+            return
+        if address is None:
+            options |= {"num_cpus": workers, "include_dashboard": False, "object_store_memory": OBJECT_STORE_BYTES}
+        try:
+            ray.init(address or "local", **options)
+        except (ConnectionError, ValueError, RuntimeError) as error:
+            raise HarmonizeError(f"no Ray cluster answers at {address or 'loopback'}: {error}") from None
+        try:
+            yield ray
+        finally:
+            ray.shutdown()
+
+
+def run_on_ray(step: Step, batches: Numbered, workers: int, address: str | None) -> Results:
+    with _connected(workers, address) as ray:
+        task, shipped = ray.remote(max_retries=RETRIES)(_convert), ray.put(step)
+
+        def submit(batch: Batch) -> "Future[Parts]":
+            future: Future[Parts] = task.remote(__version__, shipped.hex(), [shipped], batch).future()
+            return future
+
+        try:
+            yield from in_order(submit, batches, 2 * int(ray.cluster_resources().get("CPU", 1)))
+        except ray.exceptions.RayTaskError as error:
+            if isinstance(error.cause, HarmonizeError | ImportError):
+                raise HarmonizeError(f"on a Ray worker: {error.cause}; install this release on every node") from None
+            raise
+        except ray.exceptions.RayError as error:
+            raise InterruptedJobError(f"Ray lost a batch {RETRIES} times over ({type(error).__name__})") from None

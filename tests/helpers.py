@@ -1,0 +1,66 @@
+import itertools
+import json
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+import harmonize
+from data_contracts.columns import TABLES
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "examples"
+_numbers = itertools.count()
+
+
+def command(*arguments, program="harmonize"):
+    return [sys.executable, "-m", program, *map(str, arguments)]
+
+
+def run(*arguments, status=0, program="harmonize", **options):
+    result = subprocess.run(command(*arguments, program=program), capture_output=True, text=True, **options)
+    assert result.returncode == status, result.stdout + result.stderr
+    assert "Traceback" not in result.stderr
+    return result
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not isinstance(content, str | bytes):
+        content = "".join(json.dumps(row) + "\n" for row in content) if path.suffix == ".jsonl" else json.dumps(content)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def overlay(folder, text):
+    return write(folder / f"dictionaries-{next(_numbers)}" / "mine.yaml", text).parent
+
+
+def convert(source, /, *, dictionaries=None, split=None, seed=0, **options):
+    """Convert to a new folder beside the source."""
+    output = source.parent / f".out-{next(_numbers)}"
+    read = harmonize.ReadOptions(**options)
+    return harmonize.convert(source, output, options=read, dictionaries=dictionaries, split=split, seed=seed)
+
+
+def table(dataset, name="attributes"):
+    """A table as a user reads it, with none of our code."""
+    return pd.read_parquet(Path(getattr(dataset, "folder", dataset)) / name)
+
+
+def known(row):
+    """The attributes that a decoded row has a label for."""
+    return {name: row[name] for name in harmonize.Dictionaries.load().scheme if pd.notna(row[name])}
+
+
+def assert_same_tables(one, other):
+    for name in TABLES:
+        pd.testing.assert_frame_equal(table(one, name), table(other, name))
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]

@@ -1,0 +1,183 @@
+import json
+import re
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import harmonize
+from tests.helpers import EXAMPLES, run
+
+KINDS = {"upper_kind", "footwear_kind", "bag_kind", "bag_color"}
+
+# Each line: a sentence, then everything that it gives apart from KINDS.
+CASES = """
+a red and grey top | torso_color=red torso_color2=grey
+brown trousers and shoes | leg_color=brown leg_type=long_pants footwear_color=brown
+a green blouse and shorts | torso_color=green leg_type=shorts
+dark jeans and sneakers | leg_color=dark leg_type=long_pants
+a pink or red top | torso_color=pink|red
+a skirt or shorts | leg_type=skirt|long_shorts|short_shorts
+light blue and dark blue top | torso_color=blue
+a khaki green top | torso_color=green
+a grey dress shirt and black dress shoes | torso_color=grey footwear_color=black
+a top with short sleeves | torso_type=short_sleeve
+a short jacket | torso_type=long_sleeve
+a short-sleeved jacket | torso_type=short_sleeve
+a tank top under a cardigan | torso_type=long_sleeve
+sits on top of a white wall |
+holds an orange |
+he skirts the puddle | gender=male
+her top is green | gender=female torso_color=green
+his shoes and pants are all black | gender=male footwear_color=black leg_color=black leg_type=long_pants
+the man with black hair is short | gender=male hair_color=dark height=short
+the coat she wears is yellow | gender=female torso_color=yellow torso_type=long_sleeve
+a blue top with white stripes | torso_color=blue torso_color2=white torso_pattern=stripe
+a top with horizontal stripes | torso_pattern=horizontal_stripe
+a top with a red collar | torso_color2=red
+A grey top. It has a logo. | torso_color=grey torso_pattern=picture
+Holding a coat. It is red. |
+a black bag with white stripes | luggage=yes
+top: brown, shoes: red, hat: no | torso_color=brown footwear_color=red hat=no
+a white top and a black vest | torso_color=black torso_color2=white
+a white top under a blue top | torso_color=blue torso_color2=white
+a red dress and black leggings | torso_color=red leg_color=red leg_color2=black leg_type=dress
+a black suit and grey trousers | torso_color=black torso_type=long_sleeve leg_color=grey leg_type=long_pants
+dressed in black | torso_color=black leg_color=black
+a red top. The top is blue. | torso_color=red
+dark pants. The pants are blue. | leg_color=blue leg_type=long_pants
+no hat, glasses or backpack | hat=no glasses=no backpack=no
+not wearing a jacket |
+no purse |
+a bag on her back | gender=female luggage=yes backpack=yes
+a woman in red next to a man in a blue hat | gender=female torso_color=red leg_color=red
+A man in a hat. The person behind him has a backpack. | gender=male hat=yes
+a man walking with a friend and carrying a bag | gender=male luggage=yes
+looking at a red dress |
+a red coat over her arm | gender=female
+a grey sweater tied around the waist |
+He is a woman | gender=female
+a man or woman |
+a little girl | gender=female age=under_20
+a young girl | gender=female age=under_20|15_35
+a girl in her twenties | gender=female age=15_35
+a short, dark-haired man | gender=male height=short hair_color=dark
+a short and black haired man | gender=male hair_length=short hair_color=dark
+a ponytail and long hair | hair_length=long
+a long grey beard |
+a white man | gender=male
+a black woman | gender=female
+an Asian person |
+a black, short-haired man | gender=male hair_length=short
+a pale-skinned person | skin=light
+grene shrit bluejeans he has no hat | torso_color=green leg_color=blue leg_type=long_pants gender=male hat=no
+a block top |
+a black cart and a boat |
+a navy‑blue “polo”, café | torso_color=blue torso_type=short_sleeve
+"""
+
+
+@pytest.mark.parametrize("case", CASES.strip().splitlines())
+def test_reading_rules(case):
+    text, expected = case.split(" |", 1)
+    labels = {name: label for name, label in harmonize.extract(text).labels.items() if name not in KINDS}
+    assert labels == dict(pair.split("=") for pair in expected.split())
+
+
+def test_kinds_and_bag_colour():
+    labels = harmonize.extract("a hoodie over a polo, brown boots and a red suitcase").labels
+    assert {name: labels[name] for name in KINDS} == {
+        "upper_kind": "hoodie", "footwear_kind": "boots", "bag_kind": "suitcase", "bag_color": "red",
+    }  # fmt: skip
+
+
+def test_spans_point_into_the_original_text():
+    text = "İİ 👍 A LIGHT‑blue shrit; her jeans are black"
+    found = {claim.attribute: (claim.words, claim.rule) for claim in harmonize.extract(text).claims}
+    assert found["torso_color"] == ("LIGHT‑blue shrit", "adjective_noun")
+    assert found["leg_color"] == ("jeans are black", "predicate")
+
+
+def test_awkward_sentences_score():
+    assert json.loads(run("score", EXAMPLES / "awkward.jsonl", "--json").stdout)["f1"] > 0.98
+
+
+def test_score_counts_exact_sets_only(tmp_path):
+    rows = [
+        {"text": "a teal top", "labels": {"torso_color": "blue", "hat": "?"}},
+        {"text": "a red top and a hat", "labels": {"torso_color": "pink,red", "hat": "yes"}},
+    ]
+    (tmp_path / "gold.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    result = json.loads(run("score", tmp_path / "gold.jsonl", "--json").stdout)
+    assert (result["precision"], result["recall"], result["rows_wholly_right"]) == (2 / 3, 2 / 3, 0.5)
+
+
+TERMS = harmonize.Dictionaries.load().vocabulary.terms
+_BY_ROLE = {
+    (term.cue, term.thing and term.thing.kind, term.form, bool(term.senses)): text for text, term in TERMS.items()
+}
+WORDS = [
+    *_BY_ROLE.values(),
+    *".,:;&/",
+    "he",
+    "she",
+    "his",
+    "her",
+    "man",
+    "woman",
+    "red",
+    "dark",
+    "shirt",
+    "or",
+    "and",
+    "zzq",
+    "bluejeans",
+]
+sentences = st.lists(st.sampled_from(WORDS), max_size=25).map(" ".join) | st.text(max_size=60)
+
+
+@given(st.lists(sentences, max_size=12))
+def test_any_text_reads_the_same_alone_and_in_a_batch(texts):
+    together = harmonize.extract_many(texts)
+    assert together == [harmonize.extract(text) for text in texts]
+    for reading in together:
+        assert len(reading.labels) == len(reading.claims)
+        assert all(0 <= claim.start < claim.end <= len(reading.text) and claim.bits for claim in reading.claims)
+
+
+@given(st.lists(st.sampled_from(WORDS), max_size=20))
+def test_case_and_spacing_change_nothing(words):
+    assert harmonize.extract(" ".join(words)).labels == harmonize.extract("  ".join(words).upper()).labels
+
+
+@pytest.mark.parametrize("unit", ["red ", "red, ", "a.", "shirt ", "his ", "black or ", "it is ", "his hat and ", "x"])
+def test_text_at_the_limit_is_read(unit):
+    text = (unit * 10_000)[:9_980] + " . a woman in a hat"
+    assert all(claim.end <= len(text) for claim in harmonize.extract(text).claims)
+    with pytest.raises(harmonize.HarmonizeError, match="limit is 10,000"):
+        harmonize.extract(text + " " * 20)
+
+
+def test_pandas_column_keeps_its_index_and_gaps():
+    frame = harmonize.extract_column(pd.Series(["a teal top", None, "a man"], index=[7, 8, 9]))
+    assert frame.loc[7, "torso_color"] == "blue|green"
+    assert frame.loc[8].isna().all()
+    assert frame.loc[9, "gender"] == "male"
+
+
+def test_spacy_component_is_registered():
+    import spacy
+
+    nlp = spacy.blank("en")
+    nlp.add_pipe("harmonize")
+    doc = nlp("She wears a red skirt.")
+    assert doc._.attributes == harmonize.extract(doc.text).labels
+    assert ("red skirt", "leg_color", "red") in [(s.text, s.label_, s.id_) for s in doc.spans["harmonize"]]
+
+
+def test_explain_keeps_markup_as_text_and_imports_nothing_heavy():
+    result = run("explain", "[bold]a red hat[/bold]", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "[bold]a red hat[/bold]" in result.stdout
+    assert not re.search(r"\| +(pandas|pyarrow|spacy|nltk|torch|great_expectations)$", result.stderr, re.M)
+    assert json.loads(run("explain", "a red hat", "--json").stdout)["labels"] == {"hat": "yes"}
