@@ -1,33 +1,28 @@
 """Person descriptions and coded labels, turned into one set of AVSS-coded tables."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from harmonize.lazy import lazy_names
 
-# Each name is imported on first use, so that `harmonize --help` loads neither Arrow nor pandas.
-_HOMES = {
-    "Claim": "api",
-    "Reading": "api",
-    "extract": "api",
-    "extract_many": "api",
-    "extract_column": "frames",
-    "Dictionaries": "scheme.dictionaries",
-    "Scheme": "scheme.values",
-    "HarmonizeError": "errors",
-    "ReadOptions": "sources.records",
-    "Dataset": "dataset.reading",
-    "convert": "dataset.converting",
-    "merge": "dataset.merging",
-    "write_predictions": "dataset.predictions",
-    "cache_root": "dataset.remote",
-    "validate": "dataset.validating",
-    "export": "exporting.formats",
-}
+__version__ = "0.1.0"
 __all__ = [
-    "Claim", "Dataset", "Dictionaries", "HarmonizeError", "ReadOptions", "Reading", "Scheme",
-    "convert", "export", "extract", "extract_column", "extract_many", "merge", "validate", "write_predictions", "cache_root",
-]  # fmt: skip
+    "Claim",
+    "Dataset",
+    "Dictionaries",
+    "HarmonizeError",
+    "ReadOptions",
+    "Reading",
+    "Scheme",
+    "cache_root",
+    "convert",
+    "export",
+    "extract",
+    "extract_column",
+    "extract_many",
+    "merge",
+    "validate",
+    "write_predictions",
+]
 
 if TYPE_CHECKING:
     from harmonize.api import Claim, Reading, extract, extract_many
@@ -44,9 +39,21 @@ if TYPE_CHECKING:
     from harmonize.scheme.values import Scheme
     from harmonize.sources.records import ReadOptions
 else:
-
-    def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'harmonize' has no attribute '{name}'")
-        globals()[name] = getattr(import_module(f"harmonize.{_HOMES[name]}"), name)
-        return globals()[name]
+    __getattr__ = lazy_names(
+        __name__,
+        {
+            "api": "Claim Reading extract extract_many",
+            "dataset.converting": "convert",
+            "dataset.merging": "merge",
+            "dataset.predictions": "write_predictions",
+            "dataset.reading": "Dataset",
+            "dataset.remote": "cache_root",
+            "dataset.validating": "validate",
+            "errors": "HarmonizeError",
+            "exporting.formats": "export",
+            "frames": "extract_column",
+            "scheme.dictionaries": "Dictionaries",
+            "scheme.values": "Scheme",
+            "sources.records": "ReadOptions",
+        },
+    )

@@ -1,1 +1,44 @@
 """One model that finds a person by text, attributes or photo."""
+
+from typing import TYPE_CHECKING
+
+from harmonize.errors import require_extra
+from harmonize.lazy import lazy_names
+
+__all__ = [
+    "Config",
+    "Hit",
+    "Query",
+    "Run",
+    "Searcher",
+    "annotate",
+    "build_index",
+    "evaluate",
+    "load_config",
+    "load_run",
+    "open_query_image",
+    "train",
+]
+
+if TYPE_CHECKING:
+    from retrieval.config import Config, load_config
+    from retrieval.evaluation.run import evaluate
+    from retrieval.images import open_query_image
+    from retrieval.model.checkpoint import Run, load_run
+    from retrieval.search.indexing import annotate, build_index
+    from retrieval.search.searching import Hit, Query, Searcher
+    from retrieval.training.run import train
+else:
+    __getattr__ = lazy_names(
+        __name__,
+        {
+            "config": "Config load_config",
+            "evaluation.run": "evaluate",
+            "images": "open_query_image",
+            "model.checkpoint": "Run load_run",
+            "search.indexing": "annotate build_index",
+            "search.searching": "Hit Query Searcher",
+            "training.run": "train",
+        },
+        lambda: require_extra("retrieval", "torch", "transformers", "timm", "accelerate", "faiss"),
+    )

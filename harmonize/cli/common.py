@@ -2,7 +2,6 @@
 
 import gc
 import json
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -33,7 +32,6 @@ def make_app(description: str) -> typer.Typer:
 
 def run(app: typer.Typer) -> None:
     """A user's mistake gets one message and exit status 2."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin, and NumPy's are never needed
     gc.set_threshold(200_000)  # imports make many objects and little garbage
     try:
         app()

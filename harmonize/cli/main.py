@@ -1,5 +1,6 @@
 """The commands of `harmonize`, in the order of its help."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -20,4 +21,5 @@ def _version(version: Annotated[bool, typer.Option("--version", help="Print the 
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin, and these commands never need them
     common.run(app)

@@ -37,6 +37,11 @@ def _detect(path: Path, dictionaries: Dictionaries) -> str:
     return "table"
 
 
+def source_name(name: str) -> str:
+    """A colon ends the source's name in an id; commas and equals signs separate names on the command line."""
+    return re.sub(r"[\s:,=]+", "-", name)
+
+
 def open_source(location: str, options: ReadOptions, dictionaries: Dictionaries) -> tuple[str, Source]:
     """The format's name, and the source."""
     if options.format and options.format not in READERS:
@@ -53,6 +58,5 @@ def open_source(location: str, options: ReadOptions, dictionaries: Dictionaries)
         name, source = options.format or "table", tables.read(path, options, dictionaries, files)
     else:
         raise HarmonizeError(f"{location}: no such file or folder")
-    # A colon ends the source's name in an id; commas and equals signs separate names on the command line.
-    source.name = re.sub(r"[\s:,=]+", "-", source.name)
+    source.name = source_name(source.name)
     return name, source

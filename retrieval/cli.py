@@ -1,0 +1,151 @@
+"""The `retrieve` command. torch is imported by each command when it runs, so that help answers at once."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import harmonize
+import retrieval
+from harmonize.cli import common
+from harmonize.cli.common import DatasetArgument, ImageRootsOption, JsonOption, OverwriteOption
+
+if TYPE_CHECKING:
+    from retrieval.search.searching import Hit
+
+app = common.make_app("Train one model on harmonized tables, and find people by text, attributes or photo.")
+
+RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A trained run's folder, or a hub model's name.")]
+IndexArgument = Annotated[Path, typer.Argument(metavar="INDEX", help="A folder from `retrieve index`.")]
+Photos = Annotated[Path, typer.Argument(metavar="PHOTOS", help="A folder of images, or one image.")]
+Sources = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Only these sources of a merged dataset.")]
+ModelOption = Annotated[
+    str | None, typer.Option(metavar="RUN", help="The model that built the index, if it has moved.")
+]
+
+
+def _names(given: list[str] | None) -> list[str]:
+    return [name.strip() for names in given or [] for name in names.split(",") if name.strip()]
+
+
+@app.command()
+def train(
+    dataset: DatasetArgument,
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="RUN", help="A folder for the run.")],
+    preset: Annotated[str | None, typer.Option(help="cpu or gpu. Default: whichever this machine has.")] = None,
+    config: Annotated[Path | None, typer.Option(metavar="FILE", help="YAML settings, laid over the preset.")] = None,
+    overrides: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="One setting.")] = None,
+    sources: Sources = None,
+    image_root: ImageRootsOption = None,
+) -> None:
+    """Train on a dataset's train rows. The same command resumes a run that was stopped."""
+    opened = harmonize.Dataset(dataset, common.image_roots(image_root))
+    run = retrieval.train(opened, output, retrieval.load_config(preset, config, overrides or []), _names(sources))
+    assert run.info
+    print(f"Wrote {output}, with the weights of step {run.info.validation['step']:,.0f}, which validated best.")
+
+
+@app.command()
+def evaluate(
+    run: RunArgument,
+    dataset: DatasetArgument,
+    protocols: Annotated[
+        list[str] | None, typer.Option(metavar="A,B", help="Default: each that the data allows.")
+    ] = None,
+    sources: Sources = None,
+    results: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="For AVSS result files. Default: RUN/results.")
+    ] = None,
+    image_root: ImageRootsOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure a model on a dataset's test persons, in per cent."""
+    opened, folder = (
+        harmonize.Dataset(dataset, common.image_roots(image_root)),
+        Path(run if Path(run).is_dir() else ".", "results"),
+    )
+    found = retrieval.evaluate(retrieval.load_run(run), opened, _names(protocols), _names(sources), results or folder)
+    if as_json:
+        common.print_json(found)
+        return
+    columns = ["queries", "rank1", "rank1_interval", "rank5", "rank10", "map", "map_interval", "minp"]
+    common.print_table(
+        ["protocol", *columns], ([name, *(figures.get(c, "") for c in columns)] for name, figures in found.items())
+    )
+
+
+@app.command()
+def index(
+    run: RunArgument,
+    photos: Photos,
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="INDEX", help="A new index, or one to add to.")],
+) -> None:
+    """Embed photos of single persons. Photos that are already in the index are skipped."""
+    added = retrieval.build_index(retrieval.load_run(run), photos, output)
+    print(f"Added {added.added:,} to {output}; {added.already_there:,} files were there already.")
+    if added.broken:
+        print(f"{len(added.broken):,} files could not be read, such as {added.broken[0]}.")
+
+
+def _describe(hit: "Hit") -> list[object]:
+    matches = " ".join(f"{'+' if match.matched else '-'}{match.attribute}" for match in hit.attributes)
+    return [hit.rank, hit.score, hit.file, matches, " ".join(f"{word}:{gate:.2f}" for word, gate in hit.word_gates)]
+
+
+@app.command()
+def search(
+    folder: IndexArgument,
+    text: Annotated[str | None, typer.Option(help="A description.")] = None,
+    attributes: Annotated[str | None, typer.Option(help='Such as "gender=female torso_color=red|pink".')] = None,
+    image: Annotated[Path | None, typer.Option(help="A photo of the person.")] = None,
+    top: Annotated[int, typer.Option(min=1, help="How many hits.")] = 10,
+    rerank: Annotated[bool, typer.Option("--rerank", help="Re-rank with GNA-RNN, and show its word gates.")] = False,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a contact sheet.")] = None,
+    model: ModelOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find people by description, attributes, photo, or several at once."""
+    if not (text or attributes or image):
+        raise harmonize.HarmonizeError("say whom to look for, with --text, --attributes or --image")
+    query = retrieval.Query(text, attributes, retrieval.open_query_image(image) if image else None)
+    hits = retrieval.Searcher(folder, model).search(query, top, rerank)
+    if html:
+        from harmonize.pages import write_page
+        from retrieval.search.page import contact_sheet
+
+        write_page(html, contact_sheet(query, hits))
+    if as_json:
+        common.print_json([asdict(hit) for hit in hits])
+    else:
+        common.print_table(["rank", "score", "file", "attributes", "word gates" * rerank], map(_describe, hits))
+
+
+@app.command()
+def serve(
+    folder: IndexArgument, port: Annotated[int, typer.Option(min=0, max=65535)] = 8001, model: ModelOption = None
+) -> None:
+    """Search from a page on this machine."""
+    searcher = retrieval.Searcher(folder, model)
+    from harmonize.pages import server
+    from retrieval.search.page import search_app
+
+    server.serve(search_app(searcher), port)
+
+
+@app.command()
+def annotate(
+    run: RunArgument,
+    photos: Photos,
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="A folder for the dataset.")],
+    overwrite: OverwriteOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Predict attributes for unlabelled photos, as a harmonized dataset whose rows are marked as predicted."""
+    from harmonize.cli.summary import print_summary
+
+    print_summary(retrieval.annotate(retrieval.load_run(run), photos, output, overwrite), as_json)
+
+
+def main() -> None:
+    common.run(app)

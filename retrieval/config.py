@@ -1,0 +1,109 @@
+"""A run's settings: a preset, then a user's file, then single overrides. Unknown keys are errors."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
+
+from harmonize import HarmonizeError
+
+PRESETS = Path(__file__).parent / "presets"
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class LossWeights(Settings):
+    cmpm: NonNegativeFloat = 1
+    cmpc: NonNegativeFloat = 0.3
+    attributes: NonNegativeFloat = 1  # value sets as partial labels
+    set_matching: NonNegativeFloat = 1  # CMPM between images and their attribute sets
+    identity: NonNegativeFloat = 0.3
+
+
+class Config(Settings):
+    image_encoder: str  # a transformers model by hub name or folder, or `timm/NAME`
+    text_encoder: str | None = None  # with none, a description counts through its attributes alone
+    pretrained: bool = True
+    frozen: bool = True
+    image_size: tuple[PositiveInt, PositiveInt] = (224, 224)  # height, width
+    layers: tuple[int, ...] = ()  # whose feature maps the head attends to
+    grid: tuple[PositiveInt, PositiveInt] = (7, 7)  # what each map is pooled to
+    width: PositiveInt = Field(128, multiple_of=4)
+    dimensions: PositiveInt = Field(256, multiple_of=4)  # of the learnt part of the embedding
+    dropout: float = Field(0.3, ge=0, lt=1)
+    temperature: PositiveFloat = 0.05
+    losses: LossWeights = LossWeights()
+    value_sets: bool = True  # false reduces every set of several values to unknown
+
+    images_per_person: PositiveInt | None = None  # of those with labels alone; described images are all used
+    steps: PositiveInt = 1000
+    validate_every: PositiveInt = 100
+    batch_size: int = Field(128, ge=4)  # on each process
+    instances: PositiveInt = 2  # images of one person in a batch
+    learning_rate: PositiveFloat = 1e-3
+    encoder_learning_rate: PositiveFloat = 1e-5
+    weight_decay: NonNegativeFloat = 0.05
+    compile: bool = False  # on a GPU only
+    gna_steps: NonNegativeInt = 0
+    seed: NonNegativeInt = 0
+
+
+def _merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    nested = {
+        key: _merge(base[key], value)
+        for key, value in over.items()
+        if isinstance(value, dict) and isinstance(base.get(key), dict)
+    }
+    return base | over | nested
+
+
+def _parse(text: str, where: object) -> Any:
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        raise HarmonizeError(f"{where}: {' '.join(str(error).split())}") from None
+
+
+def load_config(preset: str | None = None, file: Path | None = None, overrides: Sequence[str] = ()) -> Config:
+    if preset is None:
+        import torch
+
+        preset = "gpu" if torch.cuda.is_available() else "cpu"
+    presets = {path.stem: path for path in sorted(PRESETS.glob("*.yaml"))}
+    if preset not in presets:
+        raise HarmonizeError(f"--preset: no preset '{preset}'; choose from {', '.join(presets)}")
+    settings: dict[str, Any] = {}
+    for path in filter(None, [presets[preset], file]):
+        content = _parse(path.read_text(encoding="utf-8-sig", errors="replace"), path) or {}
+        if not isinstance(content, dict):
+            raise HarmonizeError(f"{path}: expected lines of `key: value`")
+        settings = _merge(settings, content)
+    for override in overrides:
+        key, equals, text = override.partition("=")
+        if not equals:
+            raise HarmonizeError(f"--set: write '{override}' as KEY=VALUE")
+        value = _parse(text, f"--set {key}")
+        for part in reversed(key.split(".")):
+            value = {part: value}
+        settings = _merge(settings, value)
+    try:
+        return Config.model_validate(settings)
+    except ValidationError as error:
+        faults = (
+            f"{'.'.join(map(str, f['loc']))}: {'unknown key' if f['type'] == 'extra_forbidden' else f['msg']}"
+            for f in error.errors()
+        )
+        raise HarmonizeError(f"the configuration has faults: {'; '.join(faults)}") from None

@@ -1,0 +1,1 @@
+"""Ranking metrics and the protocols that use them."""

@@ -1,0 +1,62 @@
+"""Ranking metrics. They know scores, matches and nothing of models."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats, Flags = NDArray[np.floating[Any]], NDArray[np.bool_]
+RANKS = (1, 5, 10)
+RESAMPLES = 2000
+
+
+class Outcomes(NamedTuple):
+    """One entry for each query that has a match."""
+
+    first_rank: Floats  # counted from 1
+    average_precision: Floats
+    inverse_negative_penalty: Floats
+    unit: NDArray[np.int64]  # queries of one person are resampled together
+
+    def by_metric(self) -> dict[str, Floats]:
+        hits = {f"rank{rank}": (self.first_rank <= rank).astype(float) for rank in RANKS}
+        return hits | {"map": self.average_precision, "minp": self.inverse_negative_penalty}
+
+    def summary(self) -> dict[str, float]:
+        return {name: round(100 * float(values.mean()), 2) for name, values in self.by_metric().items()}
+
+
+def rank_matches(scores: Floats, matches: Flags, ignored: Flags | None = None) -> NDArray[np.int64]:
+    """The ranks of one query's matches, best first. A tie counts against the match."""
+    counted = matches if ignored is None else matches & ~ignored
+    found = np.sort(scores[counted])[::-1]
+    if not len(found):
+        return np.zeros(0, np.int64)
+    rivals = scores >= found[-1]  # what scores below every match need not be sorted
+    rivals &= ~matches if ignored is None else ~(matches | ignored)
+    others = np.sort(scores[rivals])
+    return len(others) - np.searchsorted(others, found) + np.arange(1, len(found) + 1)
+
+
+def outcomes(queries: Iterable[tuple[NDArray[np.int64], int]]) -> Outcomes:
+    """From each query's match ranks and its unit."""
+    rows = [
+        (ranks[0], (np.arange(1, len(ranks) + 1) / ranks).mean(), len(ranks) / ranks[-1], unit)
+        for ranks, unit in queries
+        if len(ranks)
+    ]
+    first, precision, penalty, unit = np.array(rows, float).reshape(-1, 4).T
+    return Outcomes(first, precision, penalty, unit.astype(np.int64))
+
+
+def interval(values: Floats, unit: NDArray[np.int64], seed: int = 0) -> list[float]:
+    """The 95% bootstrap interval of the mean over units, in per cent."""
+    _, which = np.unique(unit, return_inverse=True)
+    sums, counts = np.bincount(which, values), np.bincount(which)
+    draw = np.random.default_rng(seed)
+    means = [
+        sums[drawn].sum() / counts[drawn].sum()
+        for drawn in (draw.integers(len(sums), size=len(sums)) for _ in range(RESAMPLES))
+    ]
+    return [round(100 * float(bound), 2) for bound in np.percentile(means, [2.5, 97.5])]

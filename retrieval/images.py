@@ -1,0 +1,100 @@
+"""Crops: reading them, and telling them apart by content."""
+
+import io
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from PIL import Image, ImageOps
+
+from harmonize import HarmonizeError
+from retrieval.model.feature_cache import content_key
+
+Box = tuple[float, float, float, float]  # left, top, width, height
+BROKEN = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)  # what Pillow raises for a bad file
+FORMATS = ("JPEG", "PNG", "BMP", "WEBP")
+
+
+class Crop(NamedTuple):
+    file: Path
+    box: Box | None = None
+
+
+def open_image(source: Path | bytes) -> Image.Image:
+    """Upright and in RGB."""
+    with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=FORMATS) as image:
+        return ImageOps.exif_transpose(image).convert("RGB")
+
+
+def open_query_image(source: Path | bytes) -> Image.Image:
+    try:
+        return open_image(source)
+    except BROKEN as error:
+        name = "the photo" if isinstance(source, bytes) else source
+        raise HarmonizeError(
+            f"{name}: {getattr(error, 'strerror', None) or 'not a JPEG, PNG, BMP or WebP image that can be read'}"
+        ) from None
+
+
+def cut(image: Image.Image, box: Box | None) -> Image.Image:
+    if box is None:
+        return image
+    left, top, width, height = box
+    inside = (
+        max(round(left), 0),
+        max(round(top), 0),
+        min(round(left + width), image.width),
+        min(round(top + height), image.height),
+    )
+    if inside[0] >= inside[2] or inside[1] >= inside[3]:
+        raise ValueError(f"the box lies outside the {image.width} x {image.height} image")
+    return image.crop(inside)
+
+
+def to_pixels(image: Image.Image, size: tuple[int, int]) -> torch.Tensor:
+    """(3, height, width), uint8."""
+    return torch.from_numpy(np.array(image.resize(size[::-1], Image.Resampling.BILINEAR))).permute(2, 0, 1)
+
+
+def load(crop: Crop, size: tuple[int, int]) -> torch.Tensor:
+    return to_pixels(cut(open_image(crop.file), crop.box), size)
+
+
+def load_ahead(crops: Sequence[Crop], size: tuple[int, int], batch: int) -> Iterator[list[torch.Tensor | None]]:
+    """Batches with None for a broken image. The next is decoded while the caller works on this one."""
+
+    def attempt(crop: Crop) -> torch.Tensor | None:
+        try:
+            return load(crop, size)
+        except BROKEN:
+            return None
+
+    with ThreadPoolExecutor(torch.get_num_threads()) as pool:
+        ahead = pool.map(attempt, crops[:batch])
+        for start in range(batch, len(crops) + batch, batch):
+            ready, ahead = list(ahead), pool.map(attempt, crops[start : start + batch])
+            yield ready
+
+
+def content_keys(crops: Sequence[Crop]) -> list[str | None]:
+    """A key for each crop's pixels, or None where the file or the box is broken."""
+    keys: list[str | None] = [None] * len(crops)
+    by_file: dict[Path, list[int]] = {}
+    for position, crop in enumerate(crops):
+        by_file.setdefault(crop.file, []).append(position)
+    for file, positions in by_file.items():
+        try:
+            content = file.read_bytes()
+            image, key = open_image(content), content_key(content)
+        except BROKEN:
+            continue
+        for position in positions:
+            with suppress(ValueError):
+                box = crops[position].box
+                cut(image, box)
+                keys[position] = content_key(f"{key} {box}".encode()) if box else key
+    return keys

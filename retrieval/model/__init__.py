@@ -1,0 +1,1 @@
+"""The encoders, the heads on them, and their checkpoints."""

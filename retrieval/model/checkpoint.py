@@ -1,0 +1,126 @@
+"""A run on disk: `run.json` and `model.safetensors`, with the scheme and dictionaries that it was trained under."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+
+from harmonize import Dictionaries, HarmonizeError
+from harmonize.dataset.staging import write_whole
+from retrieval.config import Config
+from retrieval.model.devices import best_device
+from retrieval.model.encoders import TIMM, Encoders, fingerprint
+from retrieval.model.gna import GatedAttention
+from retrieval.model.model import Calibration, Model
+
+RUN_FORMAT = 1
+RUN, WEIGHTS, ENCODERS = "run.json", "model.safetensors", "encoders"
+Stored = TypeVar("Stored", bound=BaseModel)
+
+
+class RunInfo(BaseModel):
+    format: int = RUN_FORMAT
+    config: Config
+    frozen_encoders: str | None  # their fingerprint: frozen weights are named, not copied
+    calibration: Calibration
+    validation: dict[str, float]
+    predictable: list[str]  # attributes that some source labelled routinely, with more than one value
+    gna_vocabulary: list[str] | None = None
+    sources: list[str]
+    scheme: dict[str, list[str]]
+    dictionaries: list[dict[str, Any]]
+    trained_on: list[str]  # persons' aliases and images' content keys
+
+
+@dataclass
+class Run:
+    model: Model
+    name: str  # a folder or a hub name
+    identity: str  # equal only for models that give the same embeddings
+    info: RunInfo | None = None  # None for a hub model that was never trained here
+
+
+def read_stored(path: Path, kind: type[Stored], newest: int) -> Stored:
+    try:
+        content = json.loads(path.read_bytes())
+        if content["format"] > newest:
+            raise HarmonizeError(f"{path}: written in format {content['format']} by a newer release; upgrade harmonize")
+        return kind.model_validate(content)
+    except (ValidationError, ValueError, KeyError, TypeError) as error:
+        raise HarmonizeError(f"{path}: damaged, or no file of ours ({str(error).splitlines()[0]})") from None
+
+
+def trained_weights(module: nn.Module) -> dict[str, Tensor]:
+    """Copies of everything but frozen encoders."""
+    frozen = tuple(
+        f"{name}.encoders.".lstrip(".")
+        for name, part in module.named_modules()
+        if isinstance(part, Model) and part.config.frozen
+    )
+    return {
+        name: tensor.detach().cpu().clone().contiguous()
+        for name, tensor in module.state_dict().items()
+        if not name.startswith(frozen)
+    }
+
+
+def save_run(folder: Path, model: Model, info: RunInfo) -> None:
+    if info.frozen_encoders is None:
+        model.encoders.save_configuration(folder / ENCODERS)
+    write_whole(folder / WEIGHTS, save(trained_weights(model)))
+    write_whole(folder / RUN, info.model_dump_json().encode())
+
+
+def _hub_model(name: str) -> Run:
+    import transformers
+
+    size, has_text = 224, False
+    if not name.startswith(TIMM):
+        try:
+            settings = transformers.AutoConfig.from_pretrained(name)
+        except (OSError, ValueError) as error:
+            raise HarmonizeError(
+                f"{name}: neither a finished run nor a model on the hub ({str(error).splitlines()[0]})"
+            ) from None
+        has_text = hasattr(settings, "text_config")
+        size = min(getattr(getattr(settings, "vision_config", settings), "image_size", size), 384)
+    config = Config(image_encoder=name, text_encoder=name if has_text else None, image_size=(size, size))
+    model = Model(config, Dictionaries.load(), Encoders(config), trained=False)
+    return Run(model, str(Path(name).resolve()) if Path(name).is_dir() else name, fingerprint(model.encoders))
+
+
+def _trained(folder: Path) -> Run:
+    info = read_stored(folder / RUN, RunInfo, RUN_FORMAT)
+    encoders = Encoders(info.config, None if info.frozen_encoders else folder / ENCODERS)
+    if info.frozen_encoders not in (None, fingerprint(encoders)):
+        raise HarmonizeError(f"{folder}: was trained on other weights than {info.config.image_encoder} now has")
+    model = Model(info.config, Dictionaries.restore(info.dictionaries), encoders)
+    model.calibration = info.calibration
+    if info.gna_vocabulary is not None:
+        model.gna = GatedAttention(info.gna_vocabulary, model.dimensions)
+    try:
+        loaded = model.load_state_dict(load_file(folder / WEIGHTS), strict=False)
+    except (OSError, SafetensorError, RuntimeError) as error:
+        raise HarmonizeError(f"{folder / WEIGHTS}: missing or damaged ({str(error).splitlines()[0]})") from None
+    if loaded.unexpected_keys or any(
+        not (info.frozen_encoders and key.startswith("encoders.")) for key in loaded.missing_keys
+    ):
+        raise HarmonizeError(f"{folder / WEIGHTS}: does not belong to {RUN}")
+    with (folder / WEIGHTS).open("rb") as file:
+        return Run(model, str(folder.resolve()), hashlib.file_digest(file, "sha256").hexdigest()[:24], info)
+
+
+def load_run(name: str | Path) -> Run:
+    """A trained run's folder, or a pretrained model by hub name or folder."""
+    folder = Path(name)
+    if not (folder / RUN).exists() and (folder / "training").is_dir():
+        raise HarmonizeError(f"{folder}: its training has not finished; run the same `retrieve train` again to resume")
+    run = _trained(folder) if (folder / RUN).exists() else _hub_model(str(name))
+    run.model.to(best_device()).eval()
+    return run

@@ -1,0 +1,171 @@
+"""Pretrained encoders from transformers or timm, behind one interface. Only safetensors weights are loaded."""
+
+import hashlib
+import inspect
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from harmonize import HarmonizeError
+from retrieval.config import Config
+from retrieval.model.feature_cache import Features
+
+TIMM = "timm/"
+MAX_TOKENS = 77
+
+
+def fingerprint(module: nn.Module) -> str:
+    """Tells weights apart without reading them all."""
+    digest = hashlib.sha256()
+    for tensor in module.state_dict().values():
+        digest.update(tensor.flatten()[:64].float().cpu().numpy().tobytes())
+    return digest.hexdigest()[:24]
+
+
+def _transformers() -> Any:
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    return transformers
+
+
+class ImageEncoder(nn.Module):
+    """uint8 pixels (B, 3, H, W) -> `pooled` (B, C), and `gridK` (B, cells, C) for each chosen layer."""
+
+    mean: Tensor
+    std: Tensor
+
+    def __init__(
+        self,
+        network: nn.Module,
+        projection: nn.Module | None,
+        mean: Sequence[float],
+        std: Sequence[float],
+        config: Config,
+    ) -> None:
+        super().__init__()
+        self.network: Any = network
+        self.projection, self.config = projection or nn.Identity(), config
+        self.register_buffer("mean", torch.tensor(mean).view(-1, 1, 1), persistent=False)
+        self.register_buffer("std", torch.tensor(std).view(-1, 1, 1), persistent=False)
+        own_size = getattr(getattr(network, "config", None), "image_size", None)
+        stretches = "interpolate_pos_encoding" in inspect.signature(network.forward).parameters or own_size is not None
+        self._options = (
+            {"interpolate_pos_encoding": True} if stretches and config.image_size != (own_size, own_size) else {}
+        )
+
+    def _maps(self, pixels: Tensor) -> tuple[Tensor, list[Tensor]]:
+        layers = self.config.layers
+        if hasattr(self.network, "forward_intermediates"):
+            last, maps = self.network.forward_intermediates(pixels, indices=list(layers) or 1)
+            return self.network.forward_head(last, pre_logits=True), maps[: len(layers)]
+        output = self.network(pixel_values=pixels, output_hidden_states=bool(layers), **self._options)
+        maps = [output.hidden_states[layer] for layer in layers]
+        if maps and maps[0].ndim == 3:  # tokens, perhaps after a class token
+            rows, columns = (side // self.network.config.patch_size for side in pixels.shape[2:])
+            maps = [tokens[:, -rows * columns :].transpose(1, 2).unflatten(2, (rows, columns)) for tokens in maps]
+        return self.projection(output.pooler_output.flatten(1)), maps
+
+    def forward(self, pixels: Tensor) -> Features:
+        pooled, maps = self._maps((pixels / 255 - self.mean) / self.std)
+        features = {"pooled": pooled}
+        for number, planes in enumerate(maps):
+            # Normalising first keeps a transformer's few huge tokens from swamping their neighbours.
+            normal = F.layer_norm(planes.movedim(1, -1), planes.shape[1:2]).movedim(-1, 1)
+            features[f"grid{number}"] = F.adaptive_avg_pool2d(normal, self.config.grid).flatten(2).transpose(1, 2)
+        return features
+
+
+class TextEncoder(nn.Module):
+    """Token ids and their mask (B, T) -> `pooled` (B, C)."""
+
+    def __init__(self, network: Any, projection: nn.Module | None, tokenizer: Any, is_tower: bool) -> None:
+        super().__init__()
+        self.network, self.projection, self.tokenizer, self._is_tower = (
+            network,
+            projection or nn.Identity(),
+            tokenizer,
+            is_tower,
+        )
+        self._is_siglip = "siglip" in network.config.model_type
+
+    def tokenize(self, texts: Sequence[str]) -> dict[str, Tensor]:
+        """SigLIP was trained on lower-case text padded to its full length, with the padding attended to."""
+        length = min(self.network.config.max_position_embeddings, MAX_TOKENS)
+        texts = [text.lower() for text in texts] if self._is_siglip else list(texts)
+        tokens = self.tokenizer(texts, padding="max_length", max_length=length, truncation=True, return_tensors="pt")
+        return {name: tokens[name] for name in ("input_ids", "attention_mask")[: 1 if self._is_siglip else 2]}
+
+    def forward(self, tokens: dict[str, Tensor]) -> Features:
+        output = self.network(**tokens)
+        if self._is_tower:
+            return {"pooled": self.projection(output.pooler_output)}
+        mask = tokens["attention_mask"].unsqueeze(-1)
+        return {"pooled": (output.last_hidden_state * mask).sum(1) / mask.sum(1)}
+
+
+class Encoders(nn.Module):
+    """`saved` is a run's own copy of their configuration; the weights then come from the checkpoint."""
+
+    def __init__(self, config: Config, saved: Path | None = None) -> None:
+        super().__init__()
+        self._config, self._saved, self._parts = config, saved, dict[str, list[Any]]()
+        self._networks: dict[str, Any] = {}
+        try:
+            self.image = self._timm() if config.image_encoder.startswith(TIMM) else self._image()
+            self.text = self._text(config.text_encoder) if config.text_encoder else None
+        except (OSError, ValueError, RuntimeError) as error:
+            names = " or ".join(dict.fromkeys(filter(None, [config.image_encoder, config.text_encoder])))
+            raise HarmonizeError(
+                f"{names}: no run, and no model that can be loaded ({str(error).splitlines()[0]})"
+            ) from None
+        self.are_aligned = config.image_encoder == config.text_encoder  # the two towers of one model share a space
+        self._networks.clear()
+
+    def _network(self, name: str, role: str) -> tuple[Any, str]:
+        library, place = _transformers(), str(self._saved / role) if self._saved else name
+        if name not in self._networks:
+            if self._saved or not self._config.pretrained:
+                self._networks[name] = library.AutoModel.from_config(library.AutoConfig.from_pretrained(place))
+            else:
+                self._networks[name] = library.AutoModel.from_pretrained(
+                    place, use_safetensors=True, dtype=torch.float32
+                )
+        self._parts[role] = [self._networks[name].config]
+        return self._networks[name], place
+
+    def _image(self) -> ImageEncoder:
+        network, place = self._network(self._config.image_encoder, "image")
+        processor = _transformers().AutoImageProcessor.from_pretrained(place)
+        self._parts["image"].append(processor)
+        tower, projection = getattr(network, "vision_model", network), getattr(network, "visual_projection", None)
+        return ImageEncoder(tower, projection, processor.image_mean, processor.image_std, self._config)
+
+    def _text(self, name: str) -> TextEncoder:
+        network, place = self._network(name, "text")
+        tokenizer = _transformers().AutoTokenizer.from_pretrained(place)
+        self._parts["text"].append(tokenizer)
+        tower = getattr(network, "text_model", network)
+        return TextEncoder(tower, getattr(network, "text_projection", None), tokenizer, tower is not network)
+
+    def _timm(self) -> ImageEncoder:
+        import timm
+
+        name, pretrained = self._config.image_encoder.removeprefix(TIMM), self._config.pretrained and not self._saved
+        if Path(name).is_dir():
+            if not Path(name, "model.safetensors").exists():
+                raise OSError("the folder holds no model.safetensors")
+            name = f"local-dir:{name}"
+        sized = {"img_size": self._config.image_size} if "patch" in name else {}
+        network = timm.create_model(name, pretrained=pretrained, num_classes=0, **sized)
+        return ImageEncoder(network, None, network.pretrained_cfg["mean"], network.pretrained_cfg["std"], self._config)
+
+    def save_configuration(self, folder: Path) -> None:
+        for role, parts in self._parts.items():
+            for part in parts:
+                part.save_pretrained(folder / role)

@@ -1,0 +1,190 @@
+"""The one model: encoders, heads, and the embeddings that they give for images, texts and attribute sets."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+import torch
+import torch.nn.functional as F
+from pydantic import BaseModel
+from torch import Tensor, nn
+
+import harmonize
+from harmonize import Dictionaries, HarmonizeError
+from retrieval import images
+from retrieval.config import Config
+from retrieval.images import Crop
+from retrieval.model.devices import mixed_precision
+from retrieval.model.encoders import Encoders, fingerprint
+from retrieval.model.feature_cache import FeatureCache, Features, content_key
+from retrieval.model.gna import GatedAttention
+from retrieval.model.heads import Heads
+from retrieval.model.scoring import Gallery, Queries
+from retrieval.model.value_sets import ValueColumns, single_values_only
+
+Advance = Callable[[int], None]
+READ_AT_ONCE = 1024
+
+
+class Calibration(BaseModel):
+    """How much other scores count beside the embeddings'. Chosen on validation persons."""
+
+    text: float = 0.02  # a description's attributes
+    attributes: float = 0.05  # an attribute query's
+    gna: float = 0.02
+
+
+def _joined(batches: Iterable[Features]) -> Features:
+    listed = list(batches)
+    return {name: torch.cat([batch[name] for batch in listed]) for name in listed[0]}
+
+
+class Model(nn.Module):
+    """With `trained` false it is the pretrained encoders as they are, with no heads."""
+
+    def __init__(self, config: Config, dictionaries: Dictionaries, encoders: Encoders, trained: bool = True) -> None:
+        super().__init__()
+        self.config, self.dictionaries, self.scheme = config, dictionaries, dictionaries.scheme
+        self.encoders, self.columns = encoders.requires_grad_(not config.frozen), ValueColumns(self.scheme)
+        self.calibration = Calibration() if trained else Calibration(text=0, attributes=0)
+        self.gna: GatedAttention | None = None
+        self.heads = self._make_heads() if trained else None
+
+    @torch.no_grad()
+    def _make_heads(self) -> Heads:
+        self.encoders.eval()
+        try:
+            image = self.encoders.image(torch.zeros(1, 3, *self.config.image_size, dtype=torch.uint8))
+        except (IndexError, AssertionError, RuntimeError, ValueError) as error:
+            raise HarmonizeError(
+                f"{self.config.image_encoder} cannot take this `image_size` and these `layers`: {error}"
+            ) from None
+        text = self.encoders.text and self.encoders.text(self.encoders.text.tokenize(["a"]))["pooled"].shape[1]
+        shapes = {name: tuple(tensor.shape[1:]) for name, tensor in image.items()}
+        return Heads(self.config, self.columns, shapes, text, self.encoders.are_aligned)
+
+    @property
+    def device(self) -> torch.device:
+        return self.encoders.image.mean.device
+
+    @property
+    def dimensions(self) -> int:
+        return self.config.dimensions + (self.heads.pretrained_size if self.heads else 0)
+
+    @property
+    def batch_size(self) -> int:
+        return 256 if self.device.type == "cuda" else 16
+
+    def train(self, mode: bool = True) -> "Model":
+        super().train(mode)
+        self.encoders.train(mode and not self.config.frozen)
+        return self
+
+    @cached_property
+    def _caches(self) -> tuple[FeatureCache, FeatureCache]:
+        geometry = self.config.image_size, self.config.layers, self.config.grid
+        text = fingerprint(self.encoders.text) if self.encoders.text else ""
+        return FeatureCache(f"image {fingerprint(self.encoders.image)} {geometry}"), FeatureCache(f"text {text}")
+
+    @torch.no_grad()
+    def _encode_pixels(self, pixels: Tensor) -> Features:
+        with mixed_precision(self.device):
+            features: Features = self.encoders.image(pixels.to(self.device, non_blocking=True))
+        return features
+
+    def _encode_crops(self, crops: Sequence[Crop], advance: Advance) -> Iterable[Features]:
+        for batch in images.load_ahead(crops, self.config.image_size, self.batch_size):
+            if len(loaded := [pixels for pixels in batch if pixels is not None]) < len(batch):
+                raise HarmonizeError("an image was changed or removed while it was in use; run the command again")
+            yield self._encode_pixels(torch.stack(loaded))
+            advance(len(batch))
+
+    @torch.no_grad()
+    def _encode_texts(self, texts: Sequence[str], advance: Advance = lambda done: None) -> Iterable[Features]:
+        encoder = self.encoders.text
+        for start in range(0, len(texts), 2 * self.batch_size) if encoder else ():
+            assert encoder
+            tokens = encoder.tokenize(texts[start : start + 2 * self.batch_size])
+            with mixed_precision(self.device):
+                features = encoder({name: tensor.to(self.device) for name, tensor in tokens.items()})
+            yield features
+            advance(len(features["pooled"]))
+
+    def cached_image_features(self, crops: Sequence[Crop], keys: Sequence[str], advance: Advance) -> Features:
+        """The frozen encoder's output, computed at most once for each image on this machine."""
+        cache = self._caches[0]
+        advance(len(keys) - len(cache.missing(keys)))
+        cache.fill(keys, lambda todo: _joined(self._encode_crops([crops[at] for at in todo], advance)))
+        return cache.read(keys)
+
+    def cached_text_features(self, texts: Sequence[str], advance: Advance) -> Tensor:
+        cache, keys = self._caches[1], [content_key(text.encode()) for text in texts]
+        advance(len(keys) - len(cache.missing(keys)))
+        cache.fill(keys, lambda todo: _joined(self._encode_texts([texts[at] for at in todo], advance)))
+        return cache.read(keys)["pooled"]
+
+    @torch.no_grad()
+    def embed_features(self, features: Features) -> Gallery:
+        if self.heads is None:
+            vectors = F.normalize(features["pooled"].float(), dim=1).cpu()
+            return Gallery(vectors, vectors[:, :0])
+        embedding, logits = self.heads.image({name: tensor.to(self.device) for name, tensor in features.items()})
+        return Gallery(embedding.whole.cpu(), self.columns.probabilities(logits).cpu())
+
+    def embed_pixels(self, pixels: Tensor) -> Gallery:
+        return self.embed_features(self._encode_pixels(pixels))
+
+    def embed_crops(self, crops: Sequence[Crop], keys: Sequence[str], advance: Advance = lambda done: None) -> Gallery:
+        if self.config.frozen:
+            chunks = (slice(start, start + READ_AT_ONCE) for start in range(0, len(crops), READ_AT_ONCE))
+            features: Iterable[Features] = (
+                self.cached_image_features(crops[chunk], keys[chunk], advance) for chunk in chunks
+            )
+        else:
+            features = self._encode_crops(crops, advance)
+        return Gallery.join(map(self.embed_features, features))
+
+    def usable(self, sets: Tensor) -> Tensor:
+        return sets if self.config.value_sets else single_values_only(sets)
+
+    def read(self, texts: Sequence[str]) -> Tensor:
+        """(texts, A): what the checkpoint's own dictionaries make of each description."""
+        found = [
+            {c.attribute: c.bits for c in reading.claims}
+            for reading in harmonize.extract_many(texts, self.dictionaries)
+        ]
+        return torch.tensor([[bits.get(name, 0) for name in self.scheme] for bits in found])
+
+    @torch.no_grad()
+    def embed_texts(self, texts: Sequence[str], cache: bool = False) -> Queries:
+        sets, pooled = self.usable(self.read(texts)), None
+        if self.encoders.text:
+            use_cache = cache and self.config.frozen
+            pooled = (
+                self.cached_text_features(texts, lambda done: None)
+                if use_cache
+                else _joined(self._encode_texts(texts))["pooled"]
+            )
+            pooled = pooled.to(self.device)
+        if self.heads:
+            return Queries(self.heads.query(sets.to(self.device), pooled).whole.cpu(), sets)
+        if pooled is None:
+            raise HarmonizeError(
+                f"{self.config.image_encoder} has no text encoder, so untrained it searches by photo only"
+            )
+        return Queries(F.normalize(pooled.float(), dim=1).cpu(), sets)
+
+    @torch.no_grad()
+    def embed_sets(self, sets: Tensor) -> Queries:
+        sets = self.usable(sets)
+        if self.heads:
+            return Queries(self.heads.query(sets.to(self.device)).whole.cpu(), sets)
+        # An untrained model knows only text, so the query is spelt out.
+        spelt = (
+            ", ".join(
+                f"{name} {' or '.join(a.value_set.names(mask))}"
+                for (name, a), mask in zip(self.scheme.items(), row, strict=True)
+                if mask
+            )
+            for row in sets.tolist()
+        )
+        return Queries(self.embed_texts([text.replace("_", " ") for text in spelt]).vectors, sets)

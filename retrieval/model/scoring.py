@@ -1,0 +1,50 @@
+"""How a query scores an image. Validation, evaluation and search all call this."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from retrieval.model.value_sets import ValueColumns
+
+FLOOR = 0.05  # of an attribute's probability, so that one misjudged attribute cannot sink a match
+
+
+class Gallery(NamedTuple):
+    vectors: Tensor  # (G, D)
+    probabilities: Tensor  # (G, V)
+
+    def take(self, rows: Tensor | list[int]) -> "Gallery":
+        return Gallery(self.vectors[rows], self.probabilities[rows])
+
+    @staticmethod
+    def join(parts: Iterable["Gallery"]) -> "Gallery":
+        vectors, probabilities = zip(*parts, strict=True)
+        return Gallery(torch.cat(vectors), torch.cat(probabilities))
+
+
+class Queries(NamedTuple):
+    vectors: Tensor  # (Q, D)
+    sets: Tensor  # (Q, A) bit sets, 0 where the query says nothing
+
+    def take(self, rows: slice) -> "Queries":
+        return Queries(self.vectors[rows], self.sets[rows])
+
+
+def attribute_scores(sets: Tensor, probabilities: Tensor, columns: ValueColumns) -> Tensor:
+    """(Q, G): summed over a query's attributes, the log of the probability that the image's value is in the set."""
+    query, attribute = sets.nonzero(as_tuple=True)
+    asked, which = torch.stack([attribute, sets[query, attribute]], 1).unique(dim=0, return_inverse=True)
+    allowed = (columns.attribute_of.cpu() == asked[:, :1]) * ((asked[:, 1:] >> columns.code_of.cpu()) & 1)  # (S, V)
+    asks = torch.zeros(len(sets), len(asked))
+    asks[query, which] = 1
+    return asks @ (FLOOR + (1 - FLOOR) * allowed.float() @ probabilities.float().T).log()
+
+
+def scores(queries: Queries, gallery: Gallery, columns: ValueColumns, attribute_weight: float) -> Tensor:
+    """(Q, G)."""
+    found = queries.vectors @ gallery.vectors.float().T
+    if attribute_weight and queries.sets.any():
+        found += attribute_weight * attribute_scores(queries.sets, gallery.probabilities, columns)
+    return found

@@ -1,0 +1,156 @@
+"""The index on disk: segments of embeddings that are only ever added to, and `index.json`, which lists them.
+
+A small index is searched exactly. A large one also holds FAISS codes, which pick the candidates that are then scored exactly.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import torch
+from filelock import FileLock, Timeout
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from harmonize import HarmonizeError
+from harmonize.dataset.staging import write_whole
+from retrieval.model.checkpoint import Run, read_stored
+from retrieval.model.scoring import Gallery
+
+INDEX_FORMAT = 1
+INDEX = "index.json"
+EXACT_UP_TO = 20_000
+CANDIDATES = 2000
+TRAINING_VECTORS = 4096  # each code has only 16 centres to place
+ITEMS = pa.schema(
+    [("file", pa.string()), ("stamp", pa.string()), ("box", pa.list_(pa.float32())), ("seconds", pa.float64())]
+)
+
+
+class IndexInfo(BaseModel):
+    format: int = INDEX_FORMAT
+    model: str  # where to load it from
+    identity: str
+    segments: list[int] = []  # the number of items in each
+    coded: int = 0  # items that the FAISS codes cover
+    replaced: list[int] = []  # items whose file has since changed and been indexed again
+
+
+class Index:
+    def __init__(self, folder: Path, info: IndexInfo | None = None) -> None:
+        if info is None and not (folder / INDEX).exists():
+            raise HarmonizeError(f"{folder}: no index is there; `retrieve index` makes one")
+        self.folder, self.info = folder, info or read_stored(folder / INDEX, IndexInfo, INDEX_FORMAT)
+
+    def __len__(self) -> int:
+        return sum(self.info.segments)
+
+    def require(self, run: Run) -> None:
+        if run.identity != self.info.identity:
+            raise HarmonizeError(
+                f"{self.folder}: was built by another model than {run.name} now is; use that model, or index again into a new folder"
+            )
+
+    def _path(self, segment: int, part: str) -> Path:
+        return self.folder / f"segment-{segment:05}.{part}"
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, ValueError, RuntimeError) as error:
+            raise HarmonizeError(f"{self.folder}: a file of the index is missing or damaged ({error})") from None
+
+    @cached_property
+    def _arrays(self) -> list[tuple[NDArray[Any], ...]]:
+        with self._reading():
+            names = ("vectors.npy", "probabilities.npy")
+            return [
+                tuple(np.load(self._path(n, name), mmap_mode="r") for name in names)
+                for n in range(len(self.info.segments))
+            ]
+
+    @cached_property
+    def items(self) -> pa.Table:
+        with self._reading():
+            parts = [pq.read_table(self._path(n, "parquet"), schema=ITEMS) for n in range(len(self.info.segments))]
+        return pa.concat_tables(parts or [ITEMS.empty_table()]).combine_chunks()
+
+    def gallery(self, rows: NDArray[np.int64]) -> Gallery:
+        """`rows` must be sorted."""
+        starts = np.cumsum([0, *self.info.segments])
+        chosen = zip(self._arrays, np.split(rows, np.searchsorted(rows, starts[1:-1])), starts, strict=False)
+        parts = [[array[own - start] for array in arrays] for arrays, own, start in chosen if len(own)]
+        return Gallery(*(torch.from_numpy(np.concatenate(column)).float() for column in zip(*parts, strict=True)))
+
+    @cached_property
+    def _codes(self) -> Any:
+        import faiss
+
+        with self._reading():
+            return faiss.read_index(str(self.folder / f"codes-{self.info.coded}.faiss"))
+
+    def candidates(self, vector: torch.Tensor, at_least: int) -> NDArray[np.int64]:
+        """The sorted rows worth scoring for a query vector (1, D)."""
+        rows = np.arange(self.info.coded, len(self))
+        if self.info.coded:
+            found = self._codes.search(vector.numpy(), min(max(CANDIDATES, 2 * at_least), self.info.coded))[1][0]
+            rows = np.concatenate([np.sort(found[found >= 0]), rows])
+        return np.setdiff1d(rows, self.info.replaced, assume_unique=True)
+
+    def _commit(self) -> None:
+        write_whole(self.folder / INDEX, self.info.model_dump_json(indent=1).encode())
+        for name in ("_arrays", "items", "_codes"):
+            self.__dict__.pop(name, None)
+
+    def add(self, gallery: Gallery, items: pa.Table, replaced: list[int]) -> None:
+        segment = len(self.info.segments)
+        np.save(self._path(segment, "vectors.npy"), gallery.vectors.half().numpy())
+        np.save(self._path(segment, "probabilities.npy"), gallery.probabilities.half().numpy())
+        pq.write_table(items, self._path(segment, "parquet"))
+        self.info.segments.append(len(items))
+        self.info.replaced += replaced
+        self._commit()
+
+    def update_codes(self) -> None:
+        """Every code is scanned, four bits for each four dimensions: clustered indexes miss when text queries images."""
+        if len(self) <= EXACT_UP_TO or self.info.coded == len(self):
+            return
+        import faiss
+
+        if self.info.coded:
+            codes = self._codes
+        else:
+            sample = self.gallery(np.unique(np.linspace(0, len(self) - 1, TRAINING_VECTORS).astype(np.int64))).vectors
+            codes = faiss.index_factory(sample.shape[1], f"PQ{sample.shape[1] // 4}x4fs", faiss.METRIC_INNER_PRODUCT)
+            codes.train(sample.numpy())
+        for start in range(self.info.coded, len(self), 65_536):
+            codes.add(self.gallery(np.arange(start, min(start + 65_536, len(self)))).vectors.numpy())
+        old, self.info.coded = self.folder / f"codes-{self.info.coded}.faiss", len(self)
+        faiss.write_index(codes, str(self.folder / f"codes-{self.info.coded}.faiss"))
+        self._commit()
+        old.unlink(missing_ok=True)
+
+
+@contextmanager
+def open_for_adding(folder: Path, run: Run) -> Iterator[Index]:
+    """A new index, or one that this model built, under a lock."""
+    if not (folder / INDEX).exists() and folder.exists() and any(path.name != "lock" for path in folder.iterdir()):
+        raise HarmonizeError(f"{folder}: holds other files than an index; choose another -o")
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / "lock").acquire(timeout=0)
+    except Timeout:
+        raise HarmonizeError(f"{folder}: another job is adding to this index") from None
+    with lock:
+        index = Index(folder, None if (folder / INDEX).exists() else IndexInfo(model=run.name, identity=run.identity))
+        index.require(run)
+        index.info.model = run.name
+        index._commit()
+        yield index
+        index.update_codes()

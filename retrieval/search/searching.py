@@ -1,0 +1,121 @@
+"""`search`: a description, attributes, a photo, or several at once, against an index."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import torch
+from PIL.Image import Image
+
+from harmonize import HarmonizeError, Scheme
+from retrieval import images
+from retrieval.images import Box
+from retrieval.model.checkpoint import Run, load_run
+from retrieval.model.gna import words_of
+from retrieval.model.reranking import RERANKED, gains, pair_scores
+from retrieval.model.scoring import Gallery, Queries, scores
+from retrieval.search.index import Index
+
+
+@dataclass
+class Query:
+    text: str | None = None
+    attributes: str | None = None  # "gender=female torso_color=red|pink"
+    image: Image | None = None
+
+
+@dataclass
+class Match:
+    """One attribute that the query asks for, and how likely the model finds it in a hit."""
+
+    attribute: str
+    label: str
+    probability: float
+    matched: bool
+
+
+@dataclass
+class Hit:
+    rank: int
+    score: float
+    file: str
+    box: Box | None = None
+    seconds: float | None = None
+    attributes: list[Match] = field(default_factory=list)
+    word_gates: list[tuple[str, float]] = field(default_factory=list)
+
+
+def parse_attributes(text: str, scheme: Scheme) -> torch.Tensor:
+    """(1, A) bit sets."""
+    asked: dict[str, int] = {}
+    for pair in text.replace(",", " ").split():
+        name, equals, label = pair.lower().partition("=")
+        if not equals:
+            raise HarmonizeError(f"attributes: write '{pair}' as NAME=VALUE, such as torso_color=red|pink")
+        asked[name] = asked.get(name, 0) | scheme.bits(name, label)
+    return torch.tensor([[asked.get(name, 0) for name in scheme]])
+
+
+class Searcher:
+    def __init__(self, folder: Path, model: str | Run | None = None) -> None:
+        self.index = Index(folder)
+        self.run = model if isinstance(model, Run) else load_run(model or self.index.info.model)
+        self.index.require(self.run)
+
+    def encode(self, query: Query) -> list[tuple[Queries, float]]:
+        """Each part of the query, with the weight of its attributes."""
+        model, parts = self.run.model, []
+        if query.text and query.text.strip():
+            parts.append((model.embed_texts([query.text]), model.calibration.text))
+        if query.attributes and query.attributes.strip():
+            parts.append(
+                (model.embed_sets(parse_attributes(query.attributes, model.scheme)), model.calibration.attributes)
+            )
+        if query.image:
+            vectors = model.embed_pixels(images.to_pixels(query.image, model.config.image_size)[None]).vectors
+            parts.append((Queries(vectors, torch.zeros(1, len(model.scheme), dtype=torch.int64)), 0))
+        if not parts:
+            raise HarmonizeError("say whom to look for, with a description, attributes or a photo")
+        return parts
+
+    def rank(self, parts: list[tuple[Queries, float]], top: int) -> tuple[list[int], torch.Tensor, Gallery]:
+        """The best rows of the index, their scores and their embeddings."""
+        rows = self.index.candidates(torch.stack([part.vectors for part, _ in parts]).sum(0), top)
+        if not len(rows):
+            raise HarmonizeError(f"{self.index.folder}: the index is empty")
+        gallery = self.index.gallery(rows)
+        found = torch.cat([scores(part, gallery, self.run.model.columns, weight) for part, weight in parts]).mean(0)
+        best = found.topk(min(top, len(rows)))
+        return rows[best.indices.numpy()].tolist(), best.values, gallery.take(best.indices)
+
+    def _matches(self, parts: list[tuple[Queries, float]], probabilities: torch.Tensor) -> list[Match]:
+        model, predictable = self.run.model, self.run.info.predictable if self.run.info else []
+        matches = {}
+        for part, _ in parts if predictable else []:
+            chances = (
+                (probabilities * model.columns.allowed(part.sets.to(model.device)).cpu())
+                @ model.columns.membership.cpu()
+            )[0]
+            for name, mask, chance in zip(model.scheme, part.sets[0].tolist(), chances.tolist(), strict=True):
+                if mask and name in predictable:
+                    matches[name] = Match(name, model.scheme.label(name, mask), round(chance, 3), chance >= 0.5)
+        return list(matches.values())
+
+    def search(self, query: Query, top: int = 10, rerank: bool = False) -> list[Hit]:
+        """With `rerank`, GNA-RNN re-orders the best candidates of a description, and says which words counted."""
+        model, parts = self.run.model, self.encode(query)
+        if rerank and not (model.gna and query.text):
+            raise HarmonizeError(
+                "re-ranking needs a description, and a run that was trained on descriptions with `gna_steps`"
+            )
+        rows, found, gallery = self.rank(parts, max(top, RERANKED))
+        gates: list[list[tuple[str, float]]] = [[] for _ in rows]
+        if rerank and model.gna and query.text:
+            found = found + model.calibration.gna * gains(model.gna, [query.text], gallery.vectors, found[None])[0]
+            opened = pair_scores(model.gna, query.text, gallery.vectors)[1].double().round(decimals=3).tolist()
+            gates = [list(zip(words_of(query.text), row, strict=True)) for row in opened]
+        items = self.index.items.take(rows).to_pylist()
+        return [
+            Hit(rank, round(float(found[at]), 4), items[at]["file"], items[at]["box"] and tuple(items[at]["box"]), items[at]["seconds"],
+                self._matches(parts, gallery.probabilities[at]), gates[at])
+            for rank, at in enumerate(found.argsort(descending=True, stable=True)[:top].tolist(), 1)
+        ]  # fmt: skip

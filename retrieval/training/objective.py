@@ -1,0 +1,64 @@
+"""The main model's losses on one batch. Each row counts through whatever it has."""
+
+import torch
+from torch import Tensor, nn
+
+from retrieval.model.model import Model
+from retrieval.training import losses
+from retrieval.training.batches import Batch, augment
+
+PARTIAL_QUERIES, KEPT_ATTRIBUTES = 0.3, 0.6  # so that queries which name only a few attributes are learnt too
+
+
+def _same(values: Tensor) -> Tensor:
+    return values[:, None] == values[None, :]
+
+
+def _thinned(sets: Tensor) -> Tensor:
+    whole = torch.rand(len(sets), 1, device=sets.device) > PARTIAL_QUERIES
+    return sets * (whole | (torch.rand(sets.shape, device=sets.device) < KEPT_ATTRIBUTES))
+
+
+class Objective(nn.Module):
+    def __init__(self, model: Model, persons: int) -> None:
+        super().__init__()
+        self.model = model
+        self.class_weights = nn.Parameter(torch.randn(max(persons, 1), model.config.dimensions) * 0.05)
+
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
+        model, heads = self.model, self.model.heads
+        assert heads
+        sets, persons, described = batch["sets"], batch["persons"], batch["described"]
+        image, logits = heads.image(
+            batch["features"] if "features" in batch else model.encoders.image(augment(batch["pixels"]))
+        )
+        text = (
+            model.encoders.text(batch["tokens"])["pooled"]
+            if model.encoders.text and "tokens" in batch
+            else batch.get("text")
+        )
+        labelled = sets.any(1).nonzero().squeeze(1)
+        asked = heads.query(_thinned(sets[labelled])).learnt
+        read = heads.query(sets[described], text)
+
+        with torch.autocast(sets.device.type, enabled=False):
+            # CMPM and CMPC take a vector's length as its confidence; ours are unit vectors with one temperature.
+            scale, columns = 1 / model.config.temperature, model.columns
+            same = (_same(persons) & (persons >= 0)) | _same(batch["images"])
+            found = {
+                "attributes": losses.partial_labels(
+                    columns.probabilities(logits), columns.allowed(sets), columns.membership
+                ),
+                "identity": losses.identity(scale * image.learnt, self.class_weights, persons),
+            }
+            if len(labelled):
+                alike = (same | _same(sets).all(2))[labelled][:, labelled]
+                found["set_matching"] = losses.cmpm(scale * image.learnt[labelled], scale * asked, alike)
+            if len(described):
+                found["cmpm"] = losses.cmpm(
+                    2 * scale * image.whole[described], 2 * scale * read.whole, same[described][:, described]
+                )
+                found["cmpc"] = losses.cmpc(
+                    scale * image.learnt[described], scale * read.learnt, self.class_weights, persons[described]
+                )
+        return {name: weight * found[name] for name, weight in model.config.losses if weight and name in found}
