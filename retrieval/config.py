@@ -26,10 +26,11 @@ class Settings(BaseModel):
 
 
 class LossWeights(Settings):
-    cmpm: NonNegativeFloat = 1
+    cmpm: NonNegativeFloat = 0.1
+    contrastive: NonNegativeFloat = 1
     cmpc: NonNegativeFloat = 0.3
     attributes: NonNegativeFloat = 1  # value sets as partial labels
-    set_matching: NonNegativeFloat = 1  # CMPM between images and their attribute sets
+    set_matching: NonNegativeFloat = 1  # between images and their attribute sets
     identity: NonNegativeFloat = 0.3
 
 
@@ -41,17 +42,17 @@ class Config(Settings):
     image_size: tuple[PositiveInt, PositiveInt] = (224, 224)  # height, width
     layers: tuple[int, ...] = ()  # whose feature maps the head attends to
     grid: tuple[PositiveInt, PositiveInt] = (7, 7)  # what each map is pooled to
-    width: PositiveInt = Field(128, multiple_of=4)
-    dimensions: PositiveInt = Field(256, multiple_of=4)  # of the learnt part of the embedding
-    dropout: float = Field(0.3, ge=0, lt=1)
-    temperature: PositiveFloat = 0.05
+    width: PositiveInt = Field(default=128, multiple_of=4)
+    dimensions: PositiveInt = Field(default=256, multiple_of=4)  # of the learnt part of the embedding
+    dropout: float = Field(default=0.3, ge=0, lt=1)
+    temperature: PositiveFloat = 0.08
     losses: LossWeights = LossWeights()
     value_sets: bool = True  # false reduces every set of several values to unknown
 
     images_per_person: PositiveInt | None = None  # of those with labels alone; described images are all used
     steps: PositiveInt = 1000
     validate_every: PositiveInt = 100
-    batch_size: int = Field(128, ge=4)  # on each process
+    batch_size: int = Field(default=128, ge=4)  # on each process
     instances: PositiveInt = 2  # images of one person in a batch
     learning_rate: PositiveFloat = 1e-3
     encoder_learning_rate: PositiveFloat = 1e-5

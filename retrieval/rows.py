@@ -4,6 +4,7 @@ import hashlib
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,7 +30,7 @@ def read_rows(dataset: Dataset, sources: Sequence[str] = ()) -> pd.DataFrame:
 
 def with_crops(rows: pd.DataFrame, dataset: Dataset, what: str, report: Report) -> pd.DataFrame:
     """The rows whose image can be read, with its `crop` and `key`. The others are counted and reported."""
-    places = [
+    places: list[Any] = [
         (source, image, None if box is None else tuple(map(float, box))) if isinstance(image, str) else None
         for source, image, box in zip(rows["source"], rows["image"], rows["box"], strict=True)
     ]

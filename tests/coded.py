@@ -5,7 +5,7 @@ from scipy.io import savemat
 
 from tests.helpers import write
 
-PA_FIELDS = "Female AgeOver60 Age18-60 Front Hat HandBag ShoulderBag Backpack HoldObjectsInFront ShortSleeve Skirt&Dress".split()  # noqa: SIM905
+PA_FIELDS = "Female AgeOver60 Age18-60 Front Hat HandBag ShoulderBag Backpack HoldObjectsInFront ShortSleeve Skirt&Dress".split()
 TASK1 = """<People_Annotation dir="Originals/">
 <Person query_id="0" filename="a.png" gender="1" pose="2" tortyp="1" torcol="8" torcol2="0" torcol3="4" tortex="3"
  legtyp="0" legcol="1" legcol2="-1" legcol3="-1" legtex="0" luggage="0"/>

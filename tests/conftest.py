@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -24,3 +25,47 @@ def sample(tmp_path_factory):
     harmonize.convert(folder / "market", folder / "out/market")
     harmonize.merge([folder / "out/pedes", folder / "out/market"], folder / "out/all")
     return folder
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs Chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-background-networking", "--disable-quic"]
+        )
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test if a page breaks, shows a dialog or asks for anything that is not on this machine."""
+    page, faults = browser.new_page(viewport={"width": 1300, "height": 720}), []
+    page.set_default_timeout(60_000)
+    page.on("pageerror", faults.append)
+    page.on("dialog", faults.append)
+    page.on(
+        "request", lambda r: r.url.startswith(("http://127.0.0.1:", "file:", "data:", "blob:")) or faults.append(r.url)
+    )
+    yield page
+    page.close()
+    assert not faults
+
+
+@pytest.fixture(scope="session")
+def tiny_settings(sample):
+    from examples.make_tiny_model import make as make_model
+
+    return make_model(sample)
+
+
+@pytest.fixture(scope="session")
+def trained(sample, tiny_settings):
+    """A run on the merged sample. Tests must not change it."""
+    import retrieval
+
+    return retrieval.train(
+        harmonize.Dataset(sample / "out/all"), sample / "run", retrieval.load_config("cpu", tiny_settings)
+    )

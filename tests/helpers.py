@@ -1,3 +1,4 @@
+import contextlib
 import itertools
 import json
 import socket
@@ -64,3 +65,15 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def serving(*arguments, program="harmonize"):
+    """Start a server on a free port, and give its address."""
+    with subprocess.Popen(
+        command(*arguments, "--port", 0, program=program), stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            yield server.stdout.readline().split()[1]
+        finally:
+            server.kill()

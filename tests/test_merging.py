@@ -71,9 +71,18 @@ def test_the_split_rule_within_a_source(tmp_path):
         (-1, "test"),
     ]
     rows = table(source(tmp_path, "a", [(person, split, None, "x") for person, split in said]))
-    assert (
-        rows["split"].fillna("-").tolist() == "excluded excluded test excluded excluded val train - train test".split()
-    )
+    assert rows["split"].fillna("-").tolist() == [
+        "excluded",
+        "excluded",
+        "test",
+        "excluded",
+        "excluded",
+        "val",
+        "train",
+        "-",
+        "train",
+        "test",
+    ]
 
 
 def test_no_person_leaks_and_test_sets_stay_whole(sample):

@@ -13,7 +13,7 @@ cues:
   wearing: [wearing, dressed, sporting, donning, wear, having on]
   wears: [wears, wore, (has|have|had) on, dons, dresses in]
   in: [in, all, (dressed|dress|clad|clothed) (up|) in]
-  with: [with, having, featuring, including, bearing, along with, paired with, w, w /]
+  with: [covered (in|with), with, having, featuring, including, bearing, along with, paired with, w, w /]
   has: [has, have, had, got, features, contains, includes, consists of]
   carrying: [carrying, holding, carry, hold, clutching, toting, grasping, gripping, dragging, pulling,
              pushing, catching, taking, lifting, folding, waving, hugging, picking up, buying, wheeling]
@@ -71,9 +71,10 @@ cues:
            a (little|) bit, (kind|sort|type|pair|pairs|set|piece) of, pair, made of, material, fabric, just, itself, colored, coloured, color, colour, colors, colours, in (color|colour),
            what (appears|seems|looks) (to be|like), likely, apparently, definitely, clearly, too, almost,
            (shade|shades) of, toned, tone, tones, style, styled, type, like, predominantly, predominately,
-           from head to toe, head to toe, may, might, could, can, does, do, ed, ish, (appear|appears|seem|seems) to, now, actually, otherwise]
+           from head to toe, head to toe, may, might, could, can, does, do, ed, ish, as well, in length, (appear|appears|seem|seems) to, now, actually, otherwise]
   # Adjectives that give no value. Listing one keeps "black, shiny, pointed shoes" in one piece.
-  modifier: [bright, brightly, neon, fluorescent, faded, washed, shiny, muted, vibrant, matching, loose, tight,
+  modifier: [wedding, designer, safety, cowboy, dressy, decorative, sparkly, maxi, pencil, bushy, huge, neutral,
+             clear, leopard, zebra, geometric, down filled, (slide|slip) on, bright, brightly, neon, fluorescent, faded, washed, shiny, muted, vibrant, matching, loose, tight,
              baggy, fitted, fitting, (loose|tight|form|close) (fitting|fit), oversized, casual, formal, open,
              closed, unbuttoned, buttoned, zipped, unzipped, (zip|lace|stand|turned) up, cut off, off $his shoulder, boyfriend, zippered, collared, hooded, cuffed,
              rolled, rolled up, pleated, ruffled, flared, flowing, flowy, puffy, fluffy, padded, quilted,
@@ -82,13 +83,14 @@ cues:
              cargo, athletic, sports, sport, tennis, business, winter, summer, baseball, work, school, high,
              low, flat, wide, narrow, round, square, boxy, straight, curly, wavy, spiky, messy, shaggy, neat,
              nice, new, simple, fancy, (light|lighter) weight, lightweight, ankle, (ankle|floor|thigh) length,
-             (v|crew|scoop|round|high) (neck|necked), a line, slip on, strappy, heeled, high (heel|heeled),
+             (v|crew|scoop|round|high) (neck|necked), a line, strappy, heeled, high (heel|heeled),
              open (toe|toed), (black|white|dark|brown|red|gold|silver|wire) (rimmed|framed|soled),
              (year|years) old, old (fashioned|school), (men|women) s, one piece, two piece, tie (dye|dyed),
              asian, caucasian, african, american, hispanic, latino, latina, chinese, japanese,
              korean, indian, european, oriental, arab, middle eastern]
   # Nouns that are no part of a description, so that their colours go nowhere else.
-  object: [ice cream, bottle cap, phone, cellphone, cell phone, smartphone, mobile, umbrella, book, books, notebook, paper, papers,
+  object: [wallet, envelope, document, container, binder, trophy, plants, rail, step, rifle, clipboard, gate, hanger,
+           direction, ice cream, bottle cap, phone, cellphone, cell phone, smartphone, mobile, umbrella, book, books, notebook, paper, papers,
            folder, newspaper, magazine, bottle, cup, drink, box, package, object, objects, item, items,
            something, thing, card, tag, badge, camera, laptop, tablet, computer, cane, stick, ball, toy, towel,
            blanket, food, balloon, balloons, guitar, skateboard, stroller, cart, bicycle, bicycles, bike, bikes,
@@ -105,8 +107,12 @@ cues:
 # Real words that are slips in a description, and slips too far off to be guessed.
 # Other misspellings need no entry: docs/grammar.md says how they are found.
 spellings:
-  black: [blk]
-  brown: [brn]
+  multi: [milt]
+  shorts: [shots]
+  glasses: [glassed]
+  dark: [hark]
+  black: [blk, clack]
+  brown: [brn, brow]
   red: [read]
   medium: [med]
   young: [yong]
@@ -118,10 +124,11 @@ spellings:
   white: [wht, whit, wite, withe, shite]
   blue: [blu, bleu, blew]
   hat: [hate]
-  bag: [beg]
+  bag: [beg, blag]
+  soles: [souls]
   heavy: [hvy]
   green: [gree, grn]
-  grey: [gry, gary, gery]
+  grey: [gry, bray, gary, gery]
   silver: [sliver]
   khaki: [kaki, khak, khat, kahki, kakhi]
   wearing: [waring, swearing, wearin]
@@ -134,8 +141,8 @@ spellings:
   skirt: [skit]
   shoes: [shies, shoos, hoes, shose]
   heels: [heals]
-  jeans: [genes, jens]
-  pants: [paints, pans, pats]
+  jeans: [genes, jens, eans]
+  pants: [paints, pans, pats, ants]
   sneakers: [snickers]
   jacket: [jacked]
   collared: [collard]

@@ -15,9 +15,9 @@ things:
   top:
     kind: garment
     covers: {torso: 4}
-    words: [top, tops, undershirt, overshirt, (crop|cropped) top, upper (garment|clothing|clothes|wear),
+    words: [top, tops, undershirt, undershirts, overshirt, (crop|cropped) top, upper (garment|clothing|clothes|wear),
             (clothing|clothes|one) (inside|underneath), tunic, turtleneck, turtle neck, bodice, corset, leotard, smock,
-            bikini top, jersey, scrub top, kurta, bra]
+            bikini top, jersey, scrub top, kurta, bra, brassiere, bodysuit]
     attributive: [thermal]
   shirt:
     like: top
@@ -33,7 +33,7 @@ things:
     like: top
     own_colour: true
     implies: {torso_type: short_sleeve}
-    words: [(t|tee) (shirt|shirts), tshirt, tshirts, teeshirt, tee, tees, t]
+    words: [(t|tee|tea) (shirt|shirts), tshirt, tshirts, teeshirt, tee, tees, t]
   polo:
     like: t_shirt
     words: [polo, polos, (polo|golf) (shirt|top|t shirt), polo (type|style) shirt]
@@ -46,7 +46,7 @@ things:
     kind: garment
     covers: {torso: 3}
     implies: {torso_type: long_sleeve}
-    words: [sweater, sweaters, sweatshirt, sweat shirt, pullover, pull over, jumper, cardigan, knitwear]
+    words: [sweater, sweaters, sweatshirt, sweatshirts, sweat shirt, pullover, pull over, jumper, cardigan, knitwear]
     attributive: [fleece]
   hoodie:
     like: sweater
@@ -56,16 +56,16 @@ things:
     covers: {torso: 1}
     implies: {torso_type: long_sleeve}
     words: [jacket, jackets, blazer, windbreaker, wind breaker, (sport|sports|suit) (coat|jacket),
-            down jacket, outerwear]
+            (down|dinner) jacket, outerwear]
     attributive: [bomber, puffer]
   coat:
     like: jacket
     words: [coat, coats, overcoat, over coat, topcoat, raincoat, rain coat, (trench|pea|down|lab) coat,
-            parka, trench]
+            parka, trench, peacoat]
   vest:
     kind: garment
     covers: {torso: 1}
-    words: [vest, waistcoat, sweater vest, down vest, gilet, jerkin]
+    words: [vest, vests, waistcoat, sweater vest, down vest, gilet, jerkin]
   wrap:
     kind: garment
     covers: {torso: 1}
@@ -75,8 +75,8 @@ things:
     kind: garment
     covers: {legs: 2}
     implies: {leg_type: long_pants}
-    plural: [pants, pant, trousers, trouser, slacks, sweatpants, sweat (pants|bottoms), sweats, chinos, joggers,
-             cargos, corduroys, overalls, dungarees, bell bottoms]
+    plural: [pants, pant, trousers, trouser, slacks, slack, pantaloons, sweatpants, sweat (pants|bottoms), sweats, chinos, joggers,
+             cargos, corduroys, overalls, overall, dungarees, bell bottoms]
     when:
       leg_type:
         shorts: [short, shorter, half]
@@ -109,7 +109,7 @@ things:
     kind: garment
     covers: {legs: 1}
     implies: {leg_type: shorts}
-    plural: [shorts, short, trunks, cutoffs, cut offs]
+    plural: [shorts, short, trunks, boxers, cutoffs, cut offs]
     when:
       leg_type:
         short_shorts: [short, $very short, mini, micro, booty, tiny]
@@ -154,11 +154,11 @@ things:
   jumpsuit:
     kind: garment
     covers: {torso: 5, legs: 2}
-    words: [jumpsuit, jump suit, romper, robe, robes, bathrobe, kimono, onesie, coveralls]
+    words: [jumpsuit, jump suit, romper, robe, robes, bathrobe, dressing gown, kimono, onesie, coveralls]
   outfit:  # also what "dressed in black" colours
     kind: garment
     covers: {torso: 9, legs: 9}
-    words: [outfit, costume, attire, ensemble, clothes, clothing, apparel, sportswear, scrubs, pajamas,
+    words: [outfit, outfits, garment, garb, costume, attire, ensemble, clothes, clothing, apparel, sportswear, scrubs, pajamas, pajama,
             pyjamas, (bathing|swim|wet) suit, swimsuit]
     attributive: [uniform]
 
@@ -172,7 +172,7 @@ things:
     plural: [flats, (flat|ballet) shoes]
   dress_shoes:
     like: footwear
-    plural: [(dress|formal) shoes, loafers, loafer, oxfords, brogues]
+    plural: [(dress|formal) shoes, loafers, loafer, oxfords, oxford shoes, brogues]
   sneakers:
     like: footwear
     own_colour: true
@@ -184,7 +184,7 @@ things:
   sandals:
     like: footwear
     own_colour: true
-    plural: [sandals, sandal, flip (flops|flop), flops, slippers, slipper, slides, thongs]
+    plural: [sandals, sandal, flip (flops|flop), flops, slippers, slipper, slides, thongs, huaraches]
   heels:
     like: footwear
     plural: [heels, high heels, (high|) (heel|heeled) (shoes|shoe), pumps, stilettos, wedges]
@@ -193,7 +193,7 @@ things:
     kind: garment
     implies: {hat: yes}
     denies: {hat: no}
-    words: [hat, hats, cap, caps, beanie, helmet, visor, fedora, beret, bonnet, sunhat, turban, hardhat,
+    words: [hat, hats, cap, caps, beanie, beanies, helmet, visor, fedora, beret, bonnet, sunhat, turban, hardhat,
             headwear, headgear, snapback, sombrero]
   glasses:
     kind: garment
@@ -207,7 +207,8 @@ things:
   tie: {kind: garment, words: [tie, necktie, (neck|bow) tie, bowtie]}
   belt: {kind: garment, words: [belt, sash]}
   apron: {kind: garment, words: [apron]}
-  socks: {kind: garment, plural: [socks, sock, stockings, stocking, pantyhose, panty hose, hose, hosiery, nylons]}
+  socks: {kind: garment, plural: [socks, sock, stockings, stocking, pantyhose, hose, hosiery, nylons,
+                                  (panty|pantie) hose]}
   gloves: {kind: garment, plural: [gloves, glove, mittens]}
   accessory:
     kind: garment
@@ -221,7 +222,7 @@ things:
   trim:
     kind: detail
     own_colour: true
-    words: [trim, trimming, trimmings, hem, cuff, cuffs, pocket, pockets, zipper,
+    words: [trim, trimming, trimmings, hem, hems, hemline, banding, borders, strings, frills, rim, outline, part, cuff, cuffs, pocket, pockets, zipper,
             zippers, buttons, button, lining, edging, edge, edges, border, piping, accent, accents, patch,
             patches, panel, panels, band, bands, detail, details, detailing, strap, straps,
             laces, shoelaces, sole, soles, ruffle, ruffles, fringe, bow, ribbon, waistband, seam, seams,
@@ -230,11 +231,11 @@ things:
   collar:
     like: trim
     covers: {torso: 4}
-    words: [collar, collars, hood, neckline, lapel, lapels]
+    words: [collar, collars, cowl, hood, neckline, lapel, lapels]
   print:
     kind: detail
     words: [pattern, patterns, markings, marking, marks, mark, decoration, decorations, shapes, swirls,
-            embroidery, embellishments, camouflage pattern, (camouflage|camo) (print|design)]
+            embroidery, embellishments, embellishment, shape, circles, circle, splotches, specks, camouflage pattern, (camouflage|camo) (print|design)]
     attributive: [patterned]
   picture:
     like: print
@@ -243,7 +244,8 @@ things:
     words: [logo, logos, graphics, prints, printing, lettering, letters, letter, number, numbers, picture,
             pictures, design, designs, writing, words, word, wording, text, flowers, flower, image, images,
             emblem, symbol, symbols, cartoon, illustration, decal, drawing, slogan, insignia, characters,
-            character, star, stars, heart, hearts, skull, roses, butterfly, butterflies, motif, swoosh, art,
+            character, star, stars, heart, hearts, skull, roses, butterfly, butterflies, motif, swoosh, art, script, writings,
+            illustrations, inscription, emblems, figures, crest, bunny,
             cat, bear, panda, tiger, dragon, animal, eagle, monkey, flag,
             (that|which) (says|reads), saying]
     attributive: [graphic, print, printed]
@@ -264,7 +266,7 @@ things:
   spots:
     like: print
     implies: {pattern: spots}
-    words: [dots, spots, dot, polka dots]
+    words: [dots, spots, spot, dot, polka dots]
   checks:
     like: print
     implies: {pattern: check}
@@ -289,7 +291,7 @@ things:
     kind: detail
     covers: {torso: 4}
     implies: {torso_type: short_sleeve}
-    words: [(short|cap|capped) sleeves]
+    words: [(short|cap|capped) sleeves, shirtsleeves]
     attributive: [(short|cap|capped|shirt) (sleeve|sleeved), shirtsleeve]
   no_sleeves:
     kind: detail

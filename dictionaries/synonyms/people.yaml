@@ -75,7 +75,7 @@ things:
   hair:
     kind: body
     covers: {hair: 1}
-    words: [hair, hairs, haircut, hair cut, hairstyle, hair style, hairdo, curls, locks, dreadlocks, afro,
+    words: [hair, hairs, haircut, hair cut, hairstyle, hair style, hairdo, curls, locks, dreadlocks, mohawk, afro,
             head of hair, hair (color|colour|length)]
     attributive: [haired]
   short_cut:
@@ -102,7 +102,7 @@ things:
     attributive: [bearded, eyed]
   skin:
     kind: body
-    words: [skin, complexion, skin (tone|color|colour)]
+    words: [skin, skins, complexion, skin (tone|color|colour)]
     attributive: [skinned, complected, complexioned]
   build:
     kind: body
@@ -111,7 +111,7 @@ things:
     when:
       build:
         very_slim: [$very (slim|thin|skinny|slender|lean)]
-        slim: [slim, thin, skinny, slender, lean, small, slight, slightly, thinner, slimmer]
+        slim: [slim, thin, skinny, slender, lean, small, slight, thinner, slimmer]
         average: [average, medium, normal, moderate, regular]
         large: [heavy, heavily, heavyset, heavy set, heavier, stocky, chubby, big, bigger, overweight, fat,
                 large, larger, plump, stout, thick]
@@ -171,12 +171,12 @@ things:
     words: [briefcase, brief case, briefcases, attache, attache case]
   suitcase:
     like: any_bag
-    words: [suitcase, suit case, suitcases, trolley case]
+    words: [suitcase, suit case, suitcases, trolley case, (rolling|wheeled) (bag|luggage|case)]
   backpack:
     like: any_bag
     implies: {backpack: yes}
     denies: {backpack: no}
-    words: [backpack, backpacks, back (pack|bag), (book|school) bag, bookbag, schoolbag, knapsack, rucksack,
+    words: [backpack, backpacks, back (pack|packs|bag), (book|school) bag, bookbag, schoolbag, knapsack, rucksack,
             daypack, bag pack]
   nothing_carried:
     kind: bag

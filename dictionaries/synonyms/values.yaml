@@ -16,7 +16,7 @@ synonyms:
     blue: [blue, bluish, blueish, blues, navy, indigo, cobalt, azure, periwinkle, sapphire, cerulean,
            (baby|sky|royal|powder|midnight|electric|ice|steel) blue]
     brown: [brown, brownish, browns, khaki, tan, tans, beige, camel, taupe, chocolate, caramel, mocha,
-            bronze, chestnut, rust, oatmeal, (coffee|sand|earth) (colored|coloured|color|colour)]
+            bronze, chestnut, rust, rusty, oatmeal, (coffee|sand|earth) (colored|coloured|color|colour)]
     green: [green, greenish, greens, olive, lime, mint, emerald, jade, sage, chartreuse,
             (army|forest|hunter|kelly|sea|grass|military|moss) green]
     grey: [grey, gray, greyish, grayish, greys, grays, silver, silvery, charcoal, slate, ash, gunmetal,
@@ -24,18 +24,18 @@ synonyms:
     orange: [orange, orangish, orangey, tangerine, apricot, amber]
     pink: [pink, pinkish, pinks, rose, blush, (baby|hot) pink]
     purple: [purple, purplish, purples, lavender, violet, lilac, mauve, plum, eggplant]
-    red: [red, reddish, reds, maroon, burgundy, crimson, scarlet, ruby, cherry,
+    red: [red, reddish, reds, maroon, burgundy, crimson, scarlet, cranberry, ruby, cherry,
           (wine|brick|blood) (red|colored|coloured|color|colour)]
     white: [white, whitish, whites, cream, creme, creamy, ivory, off white, eggshell, snow white]
-    yellow: [yellow, yellowish, gold, golden, mustard, lemon, goldenrod]
+    yellow: [yellow, yellowish, gold, golden, mustard, lemon, butter, goldenrod]
     skin: [nude, (flesh|skin) (colored|coloured|toned), flesh (color|colour|tone), flesh]
     blue|green: [teal, turquoise, aqua, cyan, aquamarine, blue green, green blue, (bluish|blueish) green,
                  greenish blue]
     blue|grey: [blue (grey|gray)]
-    orange|pink: [peach, coral, salmon, peachy]
+    orange|pink: [peach, coral, melon, cantaloupe, salmon, peachy]
     pink|purple: [magenta, fuchsia]
     dark: [dark, darker, darkish, darkly, deep (colored|coloured|color|colour)]
-    light: [light, lighter, lightish, lightly, pale, pastel]
+    light: [light, lighter, lightish, lite, lightly, pale, pastel]
 
   pattern:
     plain: [plain, solid]
@@ -65,7 +65,7 @@ synonyms:
 
   build:
     very_slim: [$very (slim|thin|skinny|slender|lean), emaciated]
-    slim: [slim, thin, skinny, slender, lean, thinner, slimmer, lanky, scrawny, wiry,
+    slim: [slim, thin, skinny, slender, lean, thinner, slimmer, lanky, scrawny, bony, wiry,
            little (thin|slim), on the (thin|slim|skinny) side]
     average: [(average|medium|normal) (weight|sized|size), (average|medium) in build, neither (fat nor thin|thin nor fat)]
     large: [heavy, heavyset, heavy set, heavier, heavier set, stocky, chubby, big, bigger, overweight, little (fat|chubby|plump),

@@ -6,11 +6,21 @@ from typing import Annotated
 import typer
 
 from harmonize import __version__
-from harmonize.cli import common, datasets, text
+from harmonize.cli import common, datasets, dictionary, text
 
 app = common.make_app("Turn person descriptions and coded labels into one set of AVSS-coded Parquet tables.")
-for command in (datasets.convert, text.explain, datasets.merge, datasets.validate, datasets.export, text.score):
+for command in (
+    datasets.convert,
+    text.explain,
+    datasets.merge,
+    datasets.validate,
+    dictionary.report,
+    datasets.export,
+    text.score,
+    dictionary.curate,
+):
     app.command()(command)
+app.add_typer(dictionary.app, name="dictionary")
 
 
 @app.callback(invoke_without_command=True)

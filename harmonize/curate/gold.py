@@ -50,9 +50,9 @@ class Score:
         }
 
 
-def _accepted(scheme: Scheme, attribute: str, label: str) -> set[int]:
-    scheme[attribute]
-    return {scheme.bits(attribute, option) for option in label.split(",") if option and option != UNSCORED}
+def accepted_sets(scheme: Scheme, attribute: str, label: str) -> set[int]:
+    value_set = scheme[attribute].value_set
+    return {value_set.bits(option) for option in label.split(",") if option and option != UNSCORED}
 
 
 def read_gold(path: Path, scheme: Scheme) -> list[GoldRow]:
@@ -64,7 +64,7 @@ def read_gold(path: Path, scheme: Scheme) -> list[GoldRow]:
                     row = json.loads(line)
                     rows.append(GoldRow(row["text"] + "", dict(row["labels"])))
                     for attribute, label in rows[-1].labels.items():
-                        _accepted(scheme, attribute, label)
+                        accepted_sets(scheme, attribute, label)
             except HarmonizeError as error:
                 raise HarmonizeError(f"{path}: line {number}: {error}") from None
             except (ValueError, KeyError, TypeError, AttributeError):
@@ -83,7 +83,7 @@ def score(gold: list[GoldRow], dictionaries: Dictionaries) -> Score:
     for row, reading in zip(gold, extract_many([row.text for row in gold], dictionaries), strict=True):
         found, before = {claim.attribute: claim.bits for claim in reading.claims}, len(result.mistakes)
         for attribute in (name for name in scheme if name in labelled and row.labels.get(name) != UNSCORED):
-            accepted, mask = _accepted(scheme, attribute, row.labels.get(attribute, "")), found.get(attribute, 0)
+            accepted, mask = accepted_sets(scheme, attribute, row.labels.get(attribute, "")), found.get(attribute, 0)
             result.gold[attribute] += bool(accepted)
             result.claimed[attribute] += bool(mask)
             result.right[attribute] += mask in accepted

@@ -20,7 +20,8 @@ _HEAD = f"""<!doctype html>{MARK}<meta charset="utf-8"><title>Data Docs</title>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <style>body {{font: 15px/1.5 system-ui, sans-serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem}}
 table {{border-collapse: collapse; width: 100%}} td, th {{border-bottom: 1px solid #ddd; padding: .4rem; text-align: left; vertical-align: top}}
-.badge {{background: #eef; padding: 0 .3em}} .text-success::before {{content: "✔"; color: #187a3c}} .text-danger::before {{content: "✘"; color: #b3261e}}
+.badge {{background: #eef; padding: 0 .3em}}
+.text-success::before {{content: "✔"; color: #187a3c}} .text-danger::before {{content: "✘"; color: #b3261e}}
 .modal, .ge-navigation, .d-print-none, .sticky, .btn {{display: none}}</style>"""
 
 

@@ -50,7 +50,8 @@ class Validation:
 
 def _stored(dataset: Dataset) -> tuple[dict[str, list[Path]], dict[str, pd.DataFrame]]:
     """The readable parts of each table, and what the files say of themselves beside what the manifest says."""
-    manifest, files, parts, columns = dataset.manifest, dict[str, list[Path]](), [], {}
+    manifest, files, parts = dataset.manifest, dict[str, list[Path]](), []
+    columns: dict[tuple[str, ...], str] = {}
     for table, schema in schemas(manifest.scheme).items():
         stated, files[table] = {part.name: f"{part.rows} rows" for part in manifest.parts.get(table, [])}, []
         present = {path.name for path in (dataset.folder / table).glob("[!._]*")}

@@ -22,7 +22,7 @@ def _write(top: Element, path: Path) -> None:
 
 def task1(dataset: Dataset, path: Path, split: str | None) -> Exported:
     encoder, top, frames = Encoder(dataset, KIND, one_hot=False), Element(TASK1), 0
-    folders, names = set[str | None](), []
+    folders, names = set[str | None](), list[dict[str, Any]]()
     for row in rows_of(dataset, split):
         if row["box"]:
             frames += 1

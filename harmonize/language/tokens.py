@@ -46,6 +46,7 @@ class Tokenizer:
         listed = [term for term in vocabulary.terms.values() if term.text not in classes.MARKS]
         self.terms = [Term(""), *map(Term, classes.MARKS), *listed]
         letters = [classes.UNKNOWN, *classes.MARKS.values(), *(classes.word_class(t, vocabulary) for t in listed)]
+        self.letters = letters
         self._class = np.frombuffer("".join(letters).encode(), np.uint8)
         self._is_shade = np.array(["shade" in term.traits for term in self.terms])
         self._is_mute = np.array([term.cue == "modifier" and not term.senses for term in self.terms])
@@ -110,17 +111,22 @@ class Tokenizer:
             at, node = at[self._goes_on[node]], node[self._goes_on[node]]
         return term, extra
 
-    def __call__(self, texts: Sequence[str]) -> Tokens:
+    def phrases(self, texts: Sequence[str]) -> tuple[Ints, Ints, Ints]:
+        """The terms, fillers included, with their starts and ends."""
         word, start, end = self._words(b"$".join([*map(phrases.fold, texts), b""]))
         term, extra = self._longest_phrases(word)
-        keep = self._class[term] != ord(classes.FILLER)
         first = _leftmost(np.flatnonzero(extra), extra)
         last = first + extra[first]
         end[first] = end[last]
         inside = np.zeros(len(word) + 1, np.int8)
         inside[first + 1] = 1
         inside[last + 1] -= 1
-        kept = np.flatnonzero(keep & (np.cumsum(inside[:-1], dtype=np.int8) == 0))
+        kept = np.flatnonzero(np.cumsum(inside[:-1], dtype=np.int8) == 0)
+        return term[kept], start[kept], end[kept]
+
+    def __call__(self, texts: Sequence[str]) -> Tokens:
+        term, start, end = self.phrases(texts)
+        kept = np.flatnonzero(self._class[term] != ord(classes.FILLER))
         term, start, end = term[kept], start[kept], end[kept]
 
         # A shade joins the colour after it, and a run of unknown words is one token.

@@ -82,8 +82,8 @@ class Crosswalk:
             says = by_value.get(tuple([values.get(field, UNLISTED if listed else "") for field in fields]))
             if says is not None:
                 used.update(fields)
-                for attribute, mask in says.items():
-                    said.setdefault(attribute, {})[rule] = mask
+                for name, mask in says.items():
+                    said.setdefault(name, {})[rule] = mask
         claims = []
         for name, attribute in self._scheme.items():
             masks = said.get(name, {})

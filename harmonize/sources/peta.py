@@ -79,7 +79,7 @@ def _subset(
         by_person: dict[int | None, list[str]] = {}
         for name in reversed(images):
             by_person.setdefault(_person(name), []).append(name)
-        pairs = [(row, (by_person.get(row.person) or [None]).pop()) for row in rows]
+        pairs = [(row, by_person[row.person].pop() if by_person.get(row.person) else None) for row in rows]
         pairs += [(_Row(name, person), name) for person, names in by_person.items() for name in reversed(names)]
     else:
         pairs = [(_Row(name, _person(name)), name) for name in images] or [

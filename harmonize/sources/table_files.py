@@ -132,7 +132,7 @@ def json_document(path: Path, options: ReadOptions, is_header: IsHeader) -> Iter
         start = file.read(4096).lstrip()[:1]
     prefix = f"{options.json_key}.item" if options.json_key else "item"
     if start == "{" and not options.json_key:
-        keys, lists = [], []
+        keys, lists = list[str](), list[str]()
         for _, (where, event, value), _ in _json_items(path, options, lambda f: ijson.parse(f, multiple_values=True)):
             if where == "" and event == "end_map":
                 break

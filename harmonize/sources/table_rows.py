@@ -119,10 +119,10 @@ class TableBatch:
                 raise UnusableError(f"split '{said}' is not train, val or test; list it under `splits` in a dictionary")
             role = said if said in ("query", "gallery") else None
         others = {key: row[key] for key in layout.others if row[key] != ""} if layout.others else {}
-        if path := _identifier(row.get(layout.image), "image"):
-            if (image := under_root(path, self.image_root)) is None:
-                others[layout.image or ""] = path
-                out.images_outside_root += 1
+        path = _identifier(row.get(layout.image), "image")
+        if path and (image := under_root(path, self.image_root)) is None:
+            others[layout.image or ""] = path
+            out.images_outside_root += 1
         person = self._person(row.get(layout.person), image)
         camera = _identifier(row[layout.camera], "camera") if layout.camera else None
         labels = as_json(others) if others else None

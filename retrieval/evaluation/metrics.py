@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Floats, Flags = NDArray[np.floating[Any]], NDArray[np.bool_]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
 RANKS = (1, 5, 10)
 RESAMPLES = 2000
 

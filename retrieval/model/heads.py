@@ -1,6 +1,6 @@
 """What is learnt on top of the encoders.
 
-An embedding has two unit-length parts. The *pretrained* part is the encoders' own shared space with a learnt correction;
+An embedding has two unit-length parts. The *pretrained* part is the encoders' own shared space, which small datasets would only spoil;
 the *learnt* part is shared by images, texts and attribute sets. A part that a query lacks is zero.
 """
 
@@ -22,13 +22,12 @@ class Embedding(NamedTuple):
     pretrained: Tensor  # (B, C), or (B, 0) where the encoders share no space
     learnt: Tensor  # (B, D)
 
-    @property
-    def whole(self) -> Tensor:
-        return torch.cat(self, 1) / (2**0.5 if self.pretrained.shape[1] else 1)
+    def joined(self, pretrained_weight: float = 1) -> Tensor:
+        return torch.cat([pretrained_weight * self.pretrained, self.learnt], 1)
 
 
 def _zero(layer: nn.Linear) -> nn.Linear:
-    """Starts as no change, so that an untrained model is the pretrained one."""
+    """Starts as no change, so that a model trained without descriptions reads them through their attributes alone."""
     for parameter in layer.parameters():
         nn.init.zeros_(parameter)
     return layer
@@ -36,15 +35,6 @@ def _zero(layer: nn.Linear) -> nn.Linear:
 
 def _unit(vectors: Tensor) -> Tensor:
     return F.normalize(vectors.float(), dim=1)
-
-
-class _Correction(nn.Module):
-    def __init__(self, channels: int, inputs: int, dropout: float) -> None:
-        super().__init__()
-        self.change = nn.Sequential(nn.Dropout(dropout), _zero(nn.Linear(inputs, channels)))
-
-    def forward(self, pooled: Tensor, inputs: Tensor) -> Tensor:
-        return _unit(_unit(pooled) + self.change(inputs) / inputs.shape[1] ** 0.5)
 
 
 class _AttentionPool(nn.Module):
@@ -86,8 +76,6 @@ class Heads(nn.Module):
         self.set_in = nn.Linear(2 * len(columns), HIDDEN)
         self.set_out = nn.Sequential(nn.GELU(), nn.Linear(HIDDEN, config.dimensions))
         self.text_in = nn.Sequential(nn.Dropout(dropout), _zero(nn.Linear(text, HIDDEN))) if text else None
-        self.image_correction = _Correction(pooled, HIDDEN, 0) if aligned else None
-        self.text_correction = _Correction(pooled, pooled, dropout) if aligned else None
         self.pretrained_size = pooled if aligned else 0
 
     def image(self, features: Features) -> tuple[Embedding, Tensor]:
@@ -95,7 +83,7 @@ class Heads(nn.Module):
         pooled = features["pooled"].float()
         gathered = [self.pool([features[name].float() for name in self._grids])] if self.pool else []
         hidden = self.hidden(self.standard(torch.cat([pooled, *gathered], 1)))
-        pretrained = self.image_correction(pooled, hidden) if self.image_correction else pooled[:, :0]
+        pretrained = _unit(pooled)[:, : self.pretrained_size]
         return Embedding(pretrained, _unit(self.image_out(hidden))), self.attribute_out(hidden)
 
     def query(self, sets: Tensor, text: Tensor | None = None) -> Embedding:
@@ -107,7 +95,6 @@ class Heads(nn.Module):
             allowed.new_zeros(len(sets), self.pretrained_size),
         )
         if text is not None and self.text_in:
-            standard = F.layer_norm(text.float(), text.shape[1:])
-            hidden = hidden + self.text_in(standard) / 4
-            pretrained = self.text_correction(text, standard) if self.text_correction else pretrained
+            hidden = hidden + self.text_in(F.layer_norm(text.float(), text.shape[1:]))
+            pretrained = _unit(text)[:, : self.pretrained_size]
         return Embedding(pretrained, _unit(self.set_out(hidden)))

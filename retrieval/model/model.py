@@ -28,7 +28,8 @@ READ_AT_ONCE = 1024
 class Calibration(BaseModel):
     """How much other scores count beside the embeddings'. Chosen on validation persons."""
 
-    text: float = 0.02  # a description's attributes
+    pretrained: float = 4  # the encoders' own likeness of a description and an image
+    text: float = 0.04  # a description's attributes
     attributes: float = 0.05  # an attribute query's
     gna: float = 0.02
 
@@ -58,7 +59,7 @@ class Model(nn.Module):
             raise HarmonizeError(
                 f"{self.config.image_encoder} cannot take this `image_size` and these `layers`: {error}"
             ) from None
-        text = self.encoders.text and self.encoders.text(self.encoders.text.tokenize(["a"]))["pooled"].shape[1]
+        text = next((features["pooled"].shape[1] for features in self._encode_texts(["a"])), None)
         shapes = {name: tuple(tensor.shape[1:]) for name, tensor in image.items()}
         return Heads(self.config, self.columns, shapes, text, self.encoders.are_aligned)
 
@@ -128,7 +129,7 @@ class Model(nn.Module):
             vectors = F.normalize(features["pooled"].float(), dim=1).cpu()
             return Gallery(vectors, vectors[:, :0])
         embedding, logits = self.heads.image({name: tensor.to(self.device) for name, tensor in features.items()})
-        return Gallery(embedding.whole.cpu(), self.columns.probabilities(logits).cpu())
+        return Gallery(embedding.joined().cpu(), self.columns.probabilities(logits).cpu())
 
     def embed_pixels(self, pixels: Tensor) -> Gallery:
         return self.embed_features(self._encode_pixels(pixels))
@@ -144,6 +145,8 @@ class Model(nn.Module):
         return Gallery.join(map(self.embed_features, features))
 
     def usable(self, sets: Tensor) -> Tensor:
+        if not (self.config.losses.attributes or self.config.losses.set_matching):
+            return sets * 0
         return sets if self.config.value_sets else single_values_only(sets)
 
     def read(self, texts: Sequence[str]) -> Tensor:
@@ -166,7 +169,9 @@ class Model(nn.Module):
             )
             pooled = pooled.to(self.device)
         if self.heads:
-            return Queries(self.heads.query(sets.to(self.device), pooled).whole.cpu(), sets)
+            return Queries(
+                self.heads.query(sets.to(self.device), pooled).joined(self.calibration.pretrained).cpu(), sets
+            )
         if pooled is None:
             raise HarmonizeError(
                 f"{self.config.image_encoder} has no text encoder, so untrained it searches by photo only"
@@ -177,7 +182,7 @@ class Model(nn.Module):
     def embed_sets(self, sets: Tensor) -> Queries:
         sets = self.usable(sets)
         if self.heads:
-            return Queries(self.heads.query(sets.to(self.device)).whole.cpu(), sets)
+            return Queries(self.heads.query(sets.to(self.device)).joined().cpu(), sets)
         # An untrained model knows only text, so the query is spelt out.
         spelt = (
             ", ".join(

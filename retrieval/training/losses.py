@@ -18,6 +18,15 @@ def cmpm(first: Tensor, second: Tensor, matches: Tensor) -> Tensor:
     return one_way(first, second, matches.float()) + one_way(second, first, matches.float().T)
 
 
+def contrastive(logits: Tensor, matches: Tensor) -> Tensor:
+    """CMPM's divergence the other way round, on (B, B) logits. Unlike CMPM, it still pulls on a match that ranks far down."""
+
+    def one_way(rows: Tensor, indicators: Tensor) -> Tensor:
+        return F.cross_entropy(rows.float(), indicators / indicators.sum(1, keepdim=True))
+
+    return one_way(logits, matches.float()) + one_way(logits.T, matches.float().T)
+
+
 def cmpc(first: Tensor, second: Tensor, class_weights: Tensor, persons: Tensor) -> Tensor:
     """Cross-modal projection classification: each vector, projected on its partner, is classified by person."""
 

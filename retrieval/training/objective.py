@@ -8,6 +8,7 @@ from retrieval.training import losses
 from retrieval.training.batches import Batch, augment
 
 PARTIAL_QUERIES, KEPT_ATTRIBUTES = 0.3, 0.6  # so that queries which name only a few attributes are learnt too
+PRETRAINED_SCALE = 50
 
 
 def _same(values: Tensor) -> Tensor:
@@ -53,12 +54,20 @@ class Objective(nn.Module):
             }
             if len(labelled):
                 alike = (same | _same(sets).all(2))[labelled][:, labelled]
-                found["set_matching"] = losses.cmpm(scale * image.learnt[labelled], scale * asked, alike)
+                found["set_matching"] = losses.contrastive(scale * image.learnt[labelled] @ asked.T, alike)
             if len(described):
-                found["cmpm"] = losses.cmpm(
-                    2 * scale * image.whole[described], 2 * scale * read.whole, same[described][:, described]
+                matches, seen, said = (
+                    same[described][:, described],
+                    scale * image.learnt[described],
+                    scale * read.learnt,
                 )
-                found["cmpc"] = losses.cmpc(
-                    scale * image.learnt[described], scale * read.learnt, self.class_weights, persons[described]
-                )
+                found["cmpm"] = losses.cmpm(seen, said, matches)
+                found["cmpc"] = losses.cmpc(seen, said, self.class_weights, persons[described])
+                found["contrastive"] = losses.contrastive(seen @ read.learnt.T, matches)
+                if (
+                    not model.config.frozen and heads.pretrained_size
+                ):  # fine-tuning keeps the encoders' own space useful
+                    found["contrastive"] += losses.contrastive(
+                        PRETRAINED_SCALE * image.pretrained[described] @ read.pretrained.T, matches
+                    )
         return {name: weight * found[name] for name, weight in model.config.losses if weight and name in found}

@@ -23,9 +23,9 @@ from retrieval.training.batches import Batches
 from retrieval.training.gna_phase import gna_phase, reranking_weight
 from retrieval.training.loop import Phase, fit
 from retrieval.training.objective import Objective
-from retrieval.training.validation import validate, validator_rows
+from retrieval.training.validation import calibration, validate, validator_rows
 
-ROUTINELY, RAREST_OTHER = 0.8, 0.01
+ROUTINELY, RAREST_OTHER = 0.8, 0.05
 
 
 def _predictable(model: Model, rows: pd.DataFrame, sets: Tensor) -> list[str]:
@@ -107,9 +107,7 @@ def train(
             not config.frozen,
         )
         figures = fit(phase, config, folder, accelerator, report)
-        for kind in ("text", "attributes"):
-            default = getattr(model.calibration, kind) if config.losses.attributes else 0
-            setattr(model.calibration, kind, figures.get(f"{kind}_weight", default))
+        model.calibration = calibration(model, figures)
 
         vocabulary = None
         if config.gna_steps and (made := gna_phase(model, rows.train, validation, scheme, rank)):

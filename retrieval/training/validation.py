@@ -1,13 +1,15 @@
 """Validation: the figures that choose a checkpoint, and the weights that go with it."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from harmonize import HarmonizeError, Scheme
-from retrieval.evaluation.protocols import embed, judge, tasks
-from retrieval.model.model import Model
+from retrieval.evaluation.protocols import Embedded, embed, judge, tasks
+from retrieval.model.model import Calibration, Model
 from retrieval.training.loop import Figures
 
-WEIGHTS = (0, 0.01, 0.02, 0.04, 0.08, 0.16, 0.32)
+WEIGHTS, PRETRAINED_WEIGHTS = (0, 0.02, 0.04, 0.08, 0.16), (2, 4, 8, 16)
 MOST_IMAGES = 4000
 
 
@@ -20,23 +22,42 @@ def validator_rows(rows: pd.DataFrame) -> pd.DataFrame:
     ]
 
 
+def _weighted(embedded: Embedded, model: Model, pretrained: float) -> Embedded:
+    vectors = embedded.queries.vectors.clone()
+    vectors[:, : -model.config.dimensions] *= pretrained
+    return replace(embedded, queries=embedded.queries._replace(vectors=vectors))
+
+
+def calibration(model: Model, figures: Figures) -> Calibration:
+    """The weights that validated best. A kind of query that had no validation rows keeps its default."""
+    defaults = Calibration() if model.config.losses.attributes else Calibration(text=0, attributes=0)
+    return defaults.model_copy(
+        update={name: figures[f"{name}_weight"] for name, _ in defaults if f"{name}_weight" in figures}
+    )
+
+
 def validate(model: Model, rows: pd.DataFrame, scheme: Scheme) -> Figures:
     """The score is the mean mAP of text and attribute search, or that of image search where there is neither."""
     figures: Figures = {}
-    losses = model.config.losses
-    weights = WEIGHTS if losses.attributes else (0,)  # untrained attribute outputs are noise
+    model.calibration = Calibration(pretrained=1)
     for kind in ("text", "attributes", "image"):
-        embedded = [embed(model, task, scheme) for task in tasks(kind, rows)] if kind != "image" or not figures else []
-        tried = {
-            w: judge([(e.task, e.scorer(model, w)) for e in embedded]) for w in (weights if kind != "image" else (0,))
-        }
-        if summaries := {weight: found.summary() for weight, found in tried.items() if len(found.unit)}:
-            best = max(summaries, key=lambda weight: summaries[weight]["map"])
-            figures |= {
-                f"{kind}_rank1": summaries[best]["rank1"],
-                f"{kind}_map": summaries[best]["map"],
-                f"{kind}_weight": best,
-            }
+        listed = list(tasks(kind, rows)) if kind != "image" or not figures else []
+        summaries = {}
+        embedded = [embed(model, task, scheme) for task in listed]
+        for pretrained in PRETRAINED_WEIGHTS if kind == "text" and model.encoders.are_aligned else (1,):
+            for weight in WEIGHTS if kind != "image" and model.config.losses.attributes else (0,):
+                if len(
+                    (
+                        found := judge(
+                            [(e.task, _weighted(e, model, pretrained).scorer(model, weight)) for e in embedded]
+                        )
+                    ).unit
+                ):
+                    summaries[pretrained, weight] = found.summary()
+        if summaries:
+            (pretrained, weight), best = max(summaries.items(), key=lambda item: item[1]["map"])
+            figures |= {f"{kind}_rank1": best["rank1"], f"{kind}_map": best["map"], f"{kind}_weight": weight}
+            figures |= {"pretrained_weight": pretrained} if kind == "text" else {}
     maps = [value for name, value in figures.items() if name.endswith("_map")]
     if not maps:
         raise HarmonizeError(

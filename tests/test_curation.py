@@ -1,0 +1,223 @@
+import json
+import os
+import random
+
+import httpx
+import pytest
+
+import harmonize
+from harmonize import Dictionaries
+from harmonize.curate import wordnet
+from harmonize.curate.diff import diff
+from harmonize.curate.overlay import Entry, with_entries
+from tests.helpers import EXAMPLES, convert, overlay, run, serving, write
+
+CAPTIONS, AWKWARD = EXAMPLES / "captions.csv", EXAMPLES / "awkward.jsonl"
+MARKUP = '<img src=x onerror="alert(1)"><script>alert(2)</script>'
+
+
+@pytest.fixture
+def with_wordnet():
+    if wordnet.reader() is None:
+        pytest.skip(f"needs WordNet: {wordnet.HOW_TO_GET}")
+
+
+def test_init_writes_an_overlay_whose_examples_are_valid(tmp_path):
+    run("dictionary", "init", tmp_path)
+    assert run("dictionary", "check", tmp_path).stdout == "The dictionaries are valid.\n"
+    lines = (tmp_path / "overlay.yaml").read_text().splitlines()
+    write(tmp_path / "overlay.yaml", "\n".join(line.removeprefix("# ") for line in lines if not line[2:3].isupper()))
+    assert harmonize.extract("a cerise scarf", tmp_path).labels == {"scarf_color": "pink"}
+    assert "exists already" in run("dictionary", "init", tmp_path, status=2).stderr
+
+
+def test_check_finds_clashing_shadowed_and_unused_entries(tmp_path):
+    words = "synonyms: {colour: {pink: [cerise, puce], red: [cerise], green: [navy]}}\ncues: {object: [puce]}"
+    found = json.loads(
+        run("dictionary", "check", overlay(tmp_path, words), "--corpus", CAPTIONS, "--json", status=1).stdout
+    )
+    assert {(finding["kind"], finding["entry"]) for finding in found} == {
+        ("clash", "synonyms.colour.red: cerise"),
+        ("shadowed", "synonyms.colour.blue: navy"),
+        ("shadowed", "synonyms.colour.pink: puce"),
+        ("unused", "synonyms.colour.pink: puce"),
+        ("unused", "cues.object: puce"),
+    }
+
+
+def test_suggestions_are_an_overlay_that_applies_as_it_is(tmp_path, with_wordnet):
+    without = overlay(tmp_path, "remove: [crimson]")
+    source = write(tmp_path / "more.txt", "A man in a crimson coat.\nShe has a crimson skirt and two scarfs.")
+    arguments = ("dictionary", "suggest", CAPTIONS, AWKWARD, source, "--dictionaries", without, "--json")
+    found = {s["word"]: s for s in json.loads(run(*arguments, "-o", without / "suggested.yaml").stdout)["suggestions"]}
+    assert (found["anorak"]["proposals"][0]["entry"], found["anorak"]["examples"][0]) == (
+        "things.jacket.words",
+        "A man in a cerise anorak and khaki trousers.",
+    )
+    assert found["crimson"]["changes"] >= 2
+    assert harmonize.extract("a crimson anorak", without).labels == {
+        "torso_color": "red",
+        "torso_type": "long_sleeve",
+        "upper_kind": "jacket",
+    }
+
+
+def test_suggest_works_without_wordnet(tmp_path):
+    source = write(
+        tmp_path / "a.txt", "a man in a red jacket and pants\n" * 5 + "a man in a blue blazers\na woman in red plants"
+    )
+    output = run(
+        "dictionary", "suggest", source, env=os.environ | {"WNSEARCHDIR": str(tmp_path), "HOME": str(tmp_path)}
+    ).stdout
+    assert "spelt like 'pants'" in output
+    assert "nltk.downloader" in output
+
+
+def test_a_parser_finds_pairs_that_the_rules_passed_over(tmp_path):
+    if not (pipeline := os.environ.get("HARMONIZE_TEST_SPACY_PIPELINE")):
+        pytest.skip("needs a spaCy pipeline named by HARMONIZE_TEST_SPACY_PIPELINE")
+    source = write(tmp_path / "a.txt", "The man wears a red tabard.\nHe has a blue shirt.")
+    found = json.loads(run("dictionary", "suggest", source, "--pipeline", pipeline, "--json").stdout)
+    assert [pair[:2] for pair in found["passed_over"]] == [["red tabard", 1]]
+
+
+def test_diff_counts_changes_and_scores_them(tmp_path):
+    gold = write(
+        tmp_path / "gold.jsonl",
+        [{"text": "a cerise top and scarf", "labels": {"torso_color": "pink", "scarf_color": "pink"}}],
+    )
+    found = json.loads(
+        run(
+            "dictionary", "diff", CAPTIONS, "--dictionaries", EXAMPLES / "dictionaries", "--gold", gold, "--json"
+        ).stdout
+    )
+    changes = {(c["attribute"], c["old"], c["new"]): c["descriptions"] for c in found["changes"]}
+    assert (
+        changes["torso_color", "", "pink"],
+        changes["upper_kind", "", "jacket"],
+        found["by_attribute"]["scarf_color"],
+    ) == (2, 3, 3)
+    assert (found["changed"], found["gold"]["before"]["f1"], found["gold"]["after"]["f1"]) == (5, 0, 1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_diff_misses_no_change(tmp_path, seed):
+    """It reads only the texts that an edit can reach, so it is checked against reading them all."""
+    texts, before = [json.loads(line)["text"] for line in AWKWARD.read_text().splitlines()], Dictionaries.load()
+    used = sorted(
+        term for term in before.vocabulary.terms if term.replace(" ", "").isalpha() and f" {term} " in " ".join(texts)
+    )
+    words = ", ".join(random.Random(seed).sample(used, 25))
+    after = Dictionaries.load(
+        overlay(
+            tmp_path, f"remove: [{words}]\nthings: {{boots: {{implies: {{hat: yes}}}}}}\nspellings: {{red: [road]}}"
+        )
+    )
+    pairs = zip(harmonize.extract_many(texts, before), harmonize.extract_many(texts, after), strict=True)
+    assert diff(texts, before, after).changed == sum(old.labels != new.labels for old, new in pairs) > 0
+
+
+def test_saving_keeps_comments_order_and_bare_words():
+    text = "# mine\nsynonyms:\n  age:\n    15_35: [no, 007]  # odd\n\n  colour:\n    red: ruddy\n# the end\n"
+    saved = with_entries(
+        text, [Entry(("synonyms", "age", "15_35"), "fresh"), Entry(("synonyms", "colour", "red"), "a: b")]
+    )
+    assert saved.startswith("# mine\nsynonyms:\n  age:\n    15_35: [no, 007, fresh]")
+    assert saved.index("# odd") < saved.index("red: [ruddy, 'a: b']") < saved.index("# the end")
+
+
+def test_the_report(sample, tmp_path, page):
+    texts = [f"a man in a red top {MARKUP}", "a woman in a blue top", ""]
+    marked = convert(write(tmp_path / "a.jsonl", [{"id": MARKUP, "text": text, "image": "p.jpg"} for text in texts]))
+    write(tmp_path / "p.jpg", (sample / "photos/photo-00.jpg").read_bytes())
+    harmonize.merge([marked.folder, sample / "out/all"], tmp_path / "all")
+    run("report", tmp_path / "all", "-o", tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+    person = page.locator(".person").first
+    assert MARKUP in person.inner_text()
+    assert person.locator("mark").all_inner_texts()[:2] == ["manmale", "red topred"]
+    assert person.locator("img").evaluate("image => image.naturalWidth") == 32
+    assert page.locator("#coverage tr", has_text="gender").inner_text().split() == [
+        "gender",
+        "100.0%",
+        "100.0%",
+        "100.0%",
+    ]
+    assert "gender 100% overlap" in page.locator("#agreement").inner_text()
+    assert "the description is empty" in page.locator("#rejects").inner_text()
+    assert "no page of ours" in run("report", tmp_path / "all", "-o", tmp_path / "a.jsonl", status=2).stderr
+
+
+def test_the_curation_page(tmp_path, page, with_wordnet):
+    source = write(
+        tmp_path / "a.txt",
+        f"{MARKUP} a green anorak\na man in a blue anorak\n"
+        + "a man in a red jacket and black pants\n" * 3
+        + "a blue tshirts",
+    )
+    file = write(
+        tmp_path / "mine/overlay.yaml", "# my words\nsynonyms:\n  colour:\n    pink: [cerise]  # seen in May\n"
+    )
+    with serving("curate", source, "--dictionaries", file.parent) as address:
+        page.goto(address)
+        page.get_by_text("Would change 2 descriptions").wait_for()
+        assert page.input_value("#path") == "things.jacket.words"
+        page.locator("#examples p", has_text="alert(1)").click()
+        page.locator("#marked", has_text="alert(2)").wait_for()
+
+        page.keyboard.press("Escape")
+        page.keyboard.press("Enter")
+        page.get_by_text("Added “anorak”").wait_for()
+        assert file.read_text().startswith("# my words\nsynonyms:\n  colour:\n    pink: [cerise]  # seen in May\n")
+        assert harmonize.extract("an anorak", file.parent).labels["upper_kind"] == "jacket"
+        page.keyboard.press("u")
+        page.get_by_text("Took “anorak” out").wait_for()
+        assert "anorak" not in file.read_text()
+
+        # An edit made meanwhile survives the next save, and makes undo refuse.
+        write(file, file.read_text() + "remove: [sage]\n")
+        page.keyboard.press("Enter")
+        page.get_by_text("Added “anorak”").wait_for()
+        assert "sage" in file.read_text()
+        write(file, file.read_text() + "# later\n")
+        page.keyboard.press("u")
+        page.get_by_text("edited elsewhere").wait_for()
+        assert file.read_text().endswith("# later\n")
+
+        page.keyboard.press("/")
+        page.keyboard.type("a teal top")
+        page.locator("mark", has_text="teal top").wait_for()
+        page.fill("#claims [name=torso_color]", "bleu")
+        page.click("#gold")
+        page.get_by_text("did you mean 'blue'").wait_for()
+        page.fill("#claims [name=torso_color]", "blue")
+        page.click("#gold")
+        page.get_by_text("The gold file has 1 row").wait_for()
+        assert json.loads((file.parent / "gold.jsonl").read_text()) == {
+            "text": "a teal top",
+            "labels": {"torso_color": "blue"},
+        }
+
+
+def test_the_server_refuses_other_origins_and_hosts(tmp_path):
+    with (
+        serving("curate", CAPTIONS, "--dictionaries", tmp_path) as address,
+        httpx.Client(base_url=address, trust_env=False) as client,
+    ):
+        entry, own = {"path": "synonyms.colour.pink", "word": "cerise"}, address.rstrip("/")
+        assert own.startswith("http://127.0.0.1:")
+        assert client.post("accept", json=entry).status_code == 403
+        assert client.post("accept", json=entry, headers={"origin": "http://other.example"}).status_code == 403
+        assert (
+            client.post(
+                "accept", json=entry, headers={"origin": "http://other.example", "host": "other.example"}
+            ).status_code
+            == 400
+        )
+        assert (
+            client.post("accept", json={**entry, "path": "synonyms.colour.pnk"}, headers={"origin": own}).status_code
+            == 400
+        )
+        assert harmonize.extract("a cerise top", tmp_path).labels == {}
+        assert client.post("accept", json=entry, headers={"origin": own}).status_code == 200
+        assert harmonize.extract("a cerise top", tmp_path).labels == {"torso_color": "pink"}

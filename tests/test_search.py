@@ -1,0 +1,114 @@
+import json
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+
+import harmonize
+import retrieval
+from examples.make_sample import Person, figure
+from harmonize import HarmonizeError
+from retrieval import Query, Searcher
+from retrieval.search import index as index_module
+from tests.helpers import run, serving, write
+
+WANTED = Person(female=True, top="yellow", bottom="purple", long_sleeves=True, shorts=False, backpack=True)
+TEXT = "A woman in a yellow coat and purple pants, with a backpack."
+
+
+@pytest.fixture(scope="module")
+def indexed(sample, trained, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("search")
+    shutil.copytree(sample / "photos", folder / "photos")
+    figure(WANTED, random.Random(1)).save(folder / "photos/<b>wanted.png")
+    figure(WANTED, random.Random(2)).save(folder / "query.png")
+    write(folder / "photos/broken.jpg", "no image")
+    added = retrieval.build_index(trained, folder / "photos", folder / "index")
+    assert (added.added, [file.name for file in added.broken]) == (25, ["broken.jpg"])
+    return folder
+
+
+def names(hits):
+    return [Path(hit.file).name for hit in hits]
+
+
+def test_each_kind_of_query_finds_the_person(indexed, trained):
+    searcher, photo = Searcher(indexed / "index", trained), retrieval.open_query_image(indexed / "query.png")
+    asked = "gender=female torso_color=yellow|orange leg_color=purple"
+    for query in (
+        Query(TEXT),
+        Query(attributes=asked),
+        Query(image=photo),
+        Query("a woman", "leg_color=purple", photo),
+    ):
+        assert names(searcher.search(query, 1)) == ["<b>wanted.png"]
+    hit = searcher.search(Query(attributes="gender=male", image=photo), 25)
+    hit = hit[names(hit).index("<b>wanted.png")]
+    assert [(match.attribute, match.matched) for match in hit.attributes] == [("gender", False)]
+    with pytest.raises(HarmonizeError, match="did you mean 'torso_color'"):
+        searcher.search(Query(attributes="torso_colour=red"))
+
+
+def test_the_command_gives_json_word_gates_and_a_contact_sheet(indexed, page):
+    arguments = ("search", indexed / "index", "--text", f"{TEXT} <script>alert(1)</script>", "--top", 3, "--rerank")
+    hits = json.loads(run(*arguments, "--json", "--html", indexed / "hits.html", program="retrieval").stdout)
+    assert [hit["rank"] for hit in hits] == [1, 2, 3]
+    assert [word for word, gate in hits[0]["word_gates"] if 0 <= gate <= 1][:2] == ["a", "woman"]
+    page.goto((indexed / "hits.html").as_uri())
+    assert "<b>wanted.png" in page.locator(".hit").first.inner_text()
+    assert "✓ torso_color yellow" in page.locator(".hit").first.inner_text()
+
+
+def test_the_search_page(indexed, page):
+    with serving("serve", indexed / "index", program="retrieval") as address:
+        page.goto(address)
+        page.fill("[name=attributes]", "mood=calm")
+        page.keyboard.press("Enter")
+        page.get_by_text("'mood' is no attribute").wait_for()
+        page.fill("[name=attributes]", "gender=female")
+        page.set_input_files("[name=photo]", indexed / "query.png")
+        page.click("button")
+        assert "<b>wanted.png" in page.locator(".hit").first.inner_text()
+        assert page.locator(".hit img").first.evaluate("image => image.naturalHeight") == 64
+
+
+@pytest.mark.parametrize("exact_up_to", [10_000, 50])
+def test_additions_and_changed_files(sample, trained, tmp_path, monkeypatch, exact_up_to):
+    monkeypatch.setattr(index_module, "EXACT_UP_TO", exact_up_to)
+    monkeypatch.setattr(index_module, "CANDIDATES", 60)
+    photos, folder = shutil.copytree(sample / "market/gt_bbox", tmp_path / "photos"), tmp_path / "index"
+    retrieval.build_index(trained, photos, folder)
+    figure(WANTED, random.Random(1)).save(photos / "new.png")
+    assert retrieval.build_index(trained, photos, folder)[:2] == (1, 480)
+    assert bool(list(folder.glob("*.faiss"))) == (exact_up_to == 50)
+    query = Query(image=retrieval.open_query_image(photos / "new.png"))
+    assert names(Searcher(folder, trained).search(query, 1)) == ["new.png"]
+    figure(WANTED._replace(top="black", bottom="white", female=False), random.Random(1)).save(photos / "new.png")
+    assert retrieval.build_index(trained, photos, folder)[:2] == (1, 480)
+    assert "new.png" not in names(Searcher(folder, trained).search(query, 5))
+
+
+def test_a_pretrained_model_stands_in_for_a_run_but_not_for_its_index(sample, indexed, tiny_settings, tmp_path):
+    untrained = retrieval.load_run(sample / "tiny-siglip")
+    retrieval.build_index(untrained, sample / "photos", tmp_path / "index")
+    photo = retrieval.open_query_image(sample / "photos/photo-07.jpg")
+    assert names(Searcher(tmp_path / "index").search(Query(image=photo), 1)) == ["photo-07.jpg"]
+    assert len(Searcher(tmp_path / "index").search(Query(TEXT, "hat=yes"), 5)) == 5
+    with pytest.raises(HarmonizeError, match="another model"):
+        Searcher(indexed / "index", untrained)
+    with pytest.raises(HarmonizeError, match="another model"):
+        retrieval.build_index(untrained, sample / "photos", indexed / "index")
+
+
+def test_annotate_writes_a_valid_dataset_marked_as_predicted(indexed, trained, tmp_path):
+    dataset = retrieval.annotate(trained, indexed / "photos", tmp_path / "predicted")
+    rows = dataset.attributes().set_index("image")
+    assert set(rows["origin"]) == {"predicted"}
+    assert rows.loc["<b>wanted.png", ["gender", "backpack"]].tolist() == ["female", "yes"]
+    assert rows.loc["<b>wanted.png", "torso_color"].endswith("yellow")
+    assert (
+        rows[["skin", "glasses", "age", "split"]].isna().all(axis=None)
+    )  # nothing in the training data tells these apart
+    assert dataset.manifest.rows("rejected") == 1
+    assert harmonize.validate(dataset).ok
