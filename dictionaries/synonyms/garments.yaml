@@ -55,13 +55,13 @@ things:
     kind: garment
     covers: {torso: 1}
     implies: {torso_type: long_sleeve}
-    words: [jacket, jackets, blazer, windbreaker, wind breaker, (sport|sports|suit) (coat|jacket),
+    words: [jacket, jackets, blazer, parka, windbreaker, wind breaker, (sport|sports|suit) (coat|jacket),
             (down|dinner) jacket, outerwear]
     attributive: [bomber, puffer]
   coat:
     like: jacket
     words: [coat, coats, overcoat, over coat, topcoat, raincoat, rain coat, (trench|pea|down|lab) coat,
-            parka, trench, peacoat]
+            trench, peacoat]
   vest:
     kind: garment
     covers: {torso: 1}

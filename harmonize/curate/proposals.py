@@ -19,6 +19,7 @@ from harmonize.scheme.vocabulary import Term
 Path = tuple[str, ...]
 SMOOTHING, MANY = 0.5, 50
 ALIKE, LEAST_FIT = 0.5, 0.1
+WITNESSES = 3  # uses before a word's company says anything
 MODELS = 25  # the commonest words of a kind, to compare company with
 # Classes that stand in the same places.
 _ALIKE = {"L": "G", "d": "G", "k": "J", "M": "P", "F": "P", "h": "H"}
@@ -127,7 +128,9 @@ class Proposer:
     def _by_context(self, usage: Usage, kinds: dict[str, float]) -> Iterator[tuple[str, str, float]]:
         """Company alone never makes a sure entry: it tells a colour from a garment, but not red from blue."""
         kind = max(kinds, key=kinds.__getitem__)
-        for term in [term for term in self._common if self._kind[term] == kind][:MODELS]:
+        for term in [term for term in self._common if self._kind[term] == kind][
+            : MODELS * (len(usage.rows) >= WITNESSES)
+        ]:
             if (likeness := _cosine(usage.neighbours, self._known[term].neighbours)) >= ALIKE:
                 yield term, f"used like '{term}'", 0.45 * likeness
 

@@ -13,7 +13,7 @@ from harmonize.errors import HarmonizeError
 
 MARK = "<!-- harmonize data docs -->"
 _REMOTE = re.compile(
-    r"<(script|style|nav|footer)\b.*?</\1>|<(?:link|img|iframe)\b[^>]*>|\s(?:href|src)=\"(?:https?:)?//[^\"]*\"",
+    r"<(script|style|nav|footer)\b.*?</\1>|<(?:link|img|iframe)\b[^>]*>|\s(?:href|src)=\"[^\"]*\"",
     re.S | re.I,
 )
 _HEAD = f"""<!doctype html>{MARK}<meta charset="utf-8"><title>Data Docs</title>

@@ -20,7 +20,8 @@ def crop_record(image: str, splits: dict[str, str]) -> Record:
     person, frame, camera = match.groups() if match else (None, None, None)
     if folders and not camera and _PERSON_FOLDER.fullmatch(folders[-1]):
         person = folders[-1]
-    camera = camera or next((found[1] for folder in folders if (found := _CAMERA_FOLDER.fullmatch(folder))), None)
+    named = [found[1] for found in map(_CAMERA_FOLDER.fullmatch, folders) if found]
+    camera = camera or (named[0] if named else None)
     folder = next((folder for folder in folders if folder in splits), "")
     split = splits.get(folder)
     role = "query" if folder == "query" else "gallery" if split == "test" else None

@@ -1,0 +1,112 @@
+"""Training and indexing beside a plain eager float32 loop: `python -m benchmarks.gpu`.
+
+It draws its images and gives a full-size SigLIP random weights, so it needs no download.
+`--tiny` swaps in a tiny one, to check the benchmark itself without a GPU.
+"""
+
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+import transformers
+from PIL import Image
+
+import harmonize
+import retrieval
+from benchmarks.measure import seconds
+from examples import make_sample, make_tiny_model
+from retrieval.model.devices import best_device
+from retrieval.search.indexing import photos_in
+
+
+def _full_size(folder: Path) -> None:
+    settings = transformers.SiglipConfig(
+        text_config={"vocab_size": 1000, "pad_token_id": 0, "bos_token_id": 1, "eos_token_id": 1}
+    )
+    transformers.SiglipModel(settings).save_pretrained(folder)
+    transformers.SiglipImageProcessor().save_pretrained(folder)
+
+
+def _plain_loops(
+    encoder: Path, files: list[Path], texts: list[str], batch: int
+) -> tuple[Callable[[int], None], Callable[[], None]]:
+    device, processor = best_device(), transformers.AutoImageProcessor.from_pretrained(encoder)
+    network, tokenizer = (
+        transformers.AutoModel.from_pretrained(encoder).to(device),
+        transformers.AutoTokenizer.from_pretrained(encoder),
+    )
+    optimiser, length = (
+        torch.optim.AdamW(network.parameters(), 1e-5),
+        network.config.text_config.max_position_embeddings,
+    )
+
+    def pixels(chosen: list[Path]) -> torch.Tensor:
+        return processor([Image.open(file).convert("RGB") for file in chosen], return_tensors="pt")["pixel_values"].to(
+            device
+        )
+
+    def train(steps: int) -> None:
+        for _ in range(steps):
+            tokens = tokenizer(
+                texts[:batch], padding="max_length", max_length=length, truncation=True, return_tensors="pt"
+            )
+            loss = network(tokens["input_ids"].to(device), pixels(files[:batch]), return_loss=True).loss
+            optimiser.zero_grad()
+            loss.backward()
+            optimiser.step()
+            loss.item()
+
+    @torch.no_grad()
+    def index() -> None:
+        for start in range(0, len(files), batch):
+            network.vision_model(pixels(files[start : start + batch])).pooler_output.cpu()
+
+    return train, index
+
+
+def main(folder: Path, tiny: bool) -> None:
+    batch, steps, size = (16, 10, 32) if tiny else (128, 60, 224)
+    make_sample.make(folder, persons=60 if tiny else 900)
+    make_tiny_model.make(folder)
+    encoder, dataset = folder / "tiny-siglip", harmonize.convert(folder / "captions", folder / "dataset")
+    if not tiny:
+        _full_size(encoder)
+    overrides = [
+        f"image_encoder={encoder}",
+        f"text_encoder={encoder}",
+        f"image_size=[{size}, {size}]",
+        "grid=[7, 7]",
+        "gna_steps=0",
+    ]
+    overrides += [f"batch_size={batch}", f"steps={2 * steps}", f"validate_every={steps}", *["layers=[1]"] * tiny]
+    marks: list[float] = []  # the second half of the run is timed, validation included, compilation not
+    run = retrieval.train(
+        dataset,
+        folder / "run",
+        retrieval.load_config("gpu", None, overrides),
+        report=lambda _: marks.append(time.perf_counter()),
+    )
+    files = photos_in(folder / "market")
+    plain_train, plain_index = _plain_loops(encoder, files, dataset.table("attributes")["text"].to_pylist(), batch)
+    plain_train(2)
+    print("on", torch.cuda.get_device_name() if torch.cuda.is_available() else "the processor")
+    for what, images, ours, plain in (
+        ("training", batch * steps, marks[-1] - marks[-2], seconds(lambda: plain_train(steps))),
+        (
+            "indexing",
+            len(files),
+            seconds(lambda: retrieval.build_index(run, folder / "market", folder / "index")),
+            seconds(plain_index),
+        ),
+    ):
+        print(f"{what}: {images / ours:,.0f} images a second, {plain / ours:.2f} times the plain loop")
+
+
+if __name__ == "__main__":
+    if "--tiny" not in sys.argv and not torch.cuda.is_available():
+        raise SystemExit("this benchmark needs a GPU; --tiny checks it without one")
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch), "--tiny" in sys.argv)
