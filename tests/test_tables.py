@@ -193,3 +193,9 @@ def test_any_json_record_is_converted_or_rejected(tmp_path_factory, rows, name):
     dataset = convert(write(tmp_path_factory.mktemp("json") / name, [{"text": "a man"}] * 8 + rows))
     source = dataset.manifest.sources[0]
     assert source.rows_in == source.rows + source.rejected >= 8 + len(rows)
+
+
+def test_ids_that_a_spreadsheet_has_touched(tmp_path):
+    dataset = convert(write(tmp_path / "a.csv", "id,text\n12,a\n12.0,b\n-1.0,c\n1.23E+11,d\n"))
+    assert table(dataset)["person_id"].fillna("-").tolist() == ["a:12", "a:12", "-"]
+    assert "spreadsheet" in table(dataset, "rejected").loc[0, "reason"]

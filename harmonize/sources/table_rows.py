@@ -14,6 +14,8 @@ from harmonize.sources.table_files import Chunk, Unreadable
 
 ROLES = ("text", "image", "person", "split", "camera")
 _UNLABELLED = re.compile(r"-\d+")  # re-ID datasets give negative numbers to persons whom nobody identified
+_WHOLE = re.compile(r"\s*(-?\d+)\.0\s*")  # how pandas writes a column of numbers that has gaps
+_ROUNDED = re.compile(r"\s*-?[\d.,]+[eE]\+\d+\s*")
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/|\w+://")
 
 
@@ -54,6 +56,10 @@ class Columns:
 
 def _identifier(value: object, what: str) -> str | None:
     if isinstance(value, str):
+        if "." in value and (whole := _WHOLE.fullmatch(value)):
+            return whole[1]
+        if "+" in value and _ROUNDED.fullmatch(value):
+            raise UnusableError(f"its {what} was rounded by a spreadsheet, as in 1.2E+11; save that column as text")
         return value.strip() or None
     if isinstance(value, float):
         return None if value != value else str(int(value) if value.is_integer() else value)

@@ -1,0 +1,51 @@
+"""The docs' commands, Python and YAML run, and their links lead somewhere."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from harmonize import Dictionaries
+from tests.helpers import EXAMPLES, ROOT, overlay
+
+PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").rglob("*.md")])
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+def test_commands_and_python_run(tmp_path):
+    (tmp_path / "examples").symlink_to(EXAMPLES)
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for language, interpreter in (("sh", ["bash", "-ec"]), ("python", [sys.executable, "-c"])):
+        for page in PAGES:
+            if script := "\n".join(blocks(page, language)):
+                result = subprocess.run([*interpreter, script], cwd=tmp_path, env=environment, capture_output=True, text=True)
+                assert result.returncode == 0, f"{page.name}: {result.stderr}"
+    assert "photo-" in (tmp_path / "out/hits.html").read_text()
+
+
+@pytest.mark.parametrize("text", blocks(ROOT / "docs/dictionaries.md", "yaml"), ids=lambda text: text.split(":")[0])
+def test_yaml_examples_are_valid(tmp_path, text):
+    assert Dictionaries.load(overlay(tmp_path, text)).digest != Dictionaries.load().digest
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+            headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(), re.M) if anchor else []
+            assert not anchor or anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings], f"{page.name}: {anchor}"
+
+
+def test_each_source_page_gives_its_whole_mapping():
+    for layer in Dictionaries.load().layers:
+        for name, source in layer.content.sources.items():
+            for field, by_value in source.labels.items():
+                page = (ROOT / f"docs/sources/{name}.md").read_text().replace("\\|", "|")
+                for value, says in by_value.items():
+                    assert f"| `{field}` | {value} | {', '.join(f'`{a}={label}`' for a, label in says.items()) or 'nothing'} |" in page
