@@ -33,6 +33,7 @@ class SourceInfo(Model):
     rejected: int = 0
     uncovered_labels: dict[str, int] = {}
     images_outside_root: int = 0
+    files_skipped: list[str] = []  # the first 20 other files in a folder of tables
     assigned_split: str | None = None  # `--split`, for a source that has none
     seed: int = 0
 

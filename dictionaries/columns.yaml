@@ -13,3 +13,6 @@ splits:
   train: [train, training, bounding_box_train]
   val: [val, valid, validation, dev]
   test: [test, testing, query, gallery, bounding_box_test]
+
+# What people write where a person, split, image or camera is not known.
+placeholders: [nan, na, n/a, "#n/a", <na>, none, "null", unknown, "-", "?"]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from harmonize.collection import without_collection
+from harmonize.errors import HarmonizeError
 from harmonize.language.extractor import Extractor
 from harmonize.scheme.dictionaries import Dictionaries
 
@@ -46,7 +47,11 @@ def extractor_for(dictionaries: DictionariesLike) -> Extractor:
 
 @without_collection()
 def extract_many(texts: Sequence[str], dictionaries: DictionariesLike = None) -> list[Reading]:
-    extractor = extractor_for(dictionaries)
+    if isinstance(texts, str) or not all(isinstance(text, str) for text in texts):
+        raise HarmonizeError(
+            "`extract` takes one text and `extract_many` a list of texts; `extract_column` allows gaps"
+        )
+    texts, extractor = list(texts), extractor_for(dictionaries)
     found, attributes = extractor(texts), list(extractor.scheme.values())
     claims: list[list[Claim]] = [[] for _ in texts]
     spelt: dict[tuple[int, int], tuple[str, str, tuple[str, ...], int, int]] = {}

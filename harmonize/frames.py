@@ -7,6 +7,7 @@ import pandas as pd
 
 from harmonize.api import DictionariesLike, extractor_for
 from harmonize.claims import Ints
+from harmonize.errors import HarmonizeError
 from harmonize.scheme.values import ValueSet
 
 BATCH = 10_000
@@ -24,12 +25,21 @@ def extract_column(
 ) -> pd.DataFrame:
     """One row of labels for each description, under the same index. A missing text gives missing labels."""
     extractor = extractor_for(dictionaries)
-    values = [
-        text if isinstance(text, str) else "" for text in (texts.tolist() if isinstance(texts, pd.Series) else texts)
-    ]
+    column = (
+        None
+        if isinstance(texts, str | pd.DataFrame)
+        else texts
+        if isinstance(texts, pd.Series)
+        else pd.Series(list(texts), dtype=object)
+    )
+    values = [] if column is None else column.astype(object).where(column.notna(), "").tolist()
+    if column is None or not all(isinstance(text, str) for text in values):
+        raise HarmonizeError(
+            "`extract_column` takes one column with a text or a gap in each cell; `explode` lists first"
+        )
     batches = [values[start : start + BATCH] for start in range(0, len(values), BATCH)] or [[]]
     masks = np.concatenate([extractor(batch).masks(len(batch), len(extractor.scheme)) for batch in batches], axis=1)
     columns = {
         name: label_column(row, a.value_set) for (name, a), row in zip(extractor.scheme.items(), masks, strict=True)
     }
-    return pd.DataFrame(columns, index=texts.index if isinstance(texts, pd.Series) else None)
+    return pd.DataFrame(columns, index=column.index)

@@ -14,6 +14,7 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     ValidationError,
+    model_validator,
 )
 
 from harmonize import HarmonizeError
@@ -60,6 +61,12 @@ class Config(Settings):
     compile: bool = False  # on a GPU only
     gna_steps: NonNegativeInt = 0
     seed: NonNegativeInt = 0
+
+    @model_validator(mode="after")
+    def _random_encoders_are_trained(self) -> "Config":
+        if self.frozen and not self.pretrained:
+            raise ValueError("`pretrained: false` needs `frozen: false`")
+        return self
 
 
 def _merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:

@@ -187,3 +187,5 @@ sources:
         {"leg_type": "long_pants"},
     ]
     assert dataset.manifest.sources[0].uncovered_labels == {"sex=x": 1}
+    with pytest.raises(HarmonizeError, match="crosswalk 'shop', but not long"):
+        convert(write(tmp_path / "less.csv", "id,sex,legs,text\n1,f,trousers,a hat\n"), dictionaries=folder)

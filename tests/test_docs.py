@@ -24,7 +24,9 @@ def test_commands_and_python_run(tmp_path):
     for language, interpreter in (("sh", ["bash", "-ec"]), ("python", [sys.executable, "-c"])):
         for page in PAGES:
             if script := "\n".join(blocks(page, language)):
-                result = subprocess.run([*interpreter, script], cwd=tmp_path, env=environment, capture_output=True, text=True)
+                result = subprocess.run(
+                    [*interpreter, script], cwd=tmp_path, env=environment, capture_output=True, text=True
+                )
                 assert result.returncode == 0, f"{page.name}: {result.stderr}"
     assert "photo-" in (tmp_path / "out/hits.html").read_text()
 
@@ -39,7 +41,9 @@ def test_links_lead_somewhere():
         for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
             headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(), re.M) if anchor else []
-            assert not anchor or anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings], f"{page.name}: {anchor}"
+            assert not anchor or anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings], (
+                f"{page.name}: {anchor}"
+            )
 
 
 def test_each_source_page_gives_its_whole_mapping():
@@ -48,4 +52,7 @@ def test_each_source_page_gives_its_whole_mapping():
             for field, by_value in source.labels.items():
                 page = (ROOT / f"docs/sources/{name}.md").read_text().replace("\\|", "|")
                 for value, says in by_value.items():
-                    assert f"| `{field}` | {value} | {', '.join(f'`{a}={label}`' for a, label in says.items()) or 'nothing'} |" in page
+                    assert (
+                        f"| `{field}` | {value} | {', '.join(f'`{a}={label}`' for a, label in says.items()) or 'nothing'} |"
+                        in page
+                    )

@@ -181,3 +181,17 @@ def test_explain_keeps_markup_as_text_and_imports_nothing_heavy():
     assert "[bold]a red hat[/bold]" in result.stdout
     assert not re.search(r"\| +(pandas|pyarrow|spacy|nltk|torch|great_expectations)$", result.stderr, re.M)
     assert json.loads(run("explain", "a red hat", "--json").stdout)["labels"] == {"hat": "yes"}
+
+
+@pytest.mark.parametrize(
+    ("function", "argument"),
+    [
+        ("extract", None),
+        ("extract_many", "a man"),
+        ("extract_column", pd.DataFrame({"text": ["a"]})),
+        ("extract_column", [["a man"]]),
+    ],
+)
+def test_the_wrong_kind_of_argument_is_refused(function, argument):
+    with pytest.raises(harmonize.HarmonizeError, match="takes one"):
+        getattr(harmonize, function)(argument)

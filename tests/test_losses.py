@@ -8,6 +8,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harmonize import HarmonizeError
 from retrieval.evaluation.metrics import interval, outcomes, rank_matches
 from retrieval.model.gna import affinity
 from retrieval.training import losses
@@ -79,6 +80,11 @@ def test_ranks_equal_a_plain_sort(gallery):
     assert rank_matches(*map(np.array, zip(*gallery, strict=True))).tolist() == [
         n for n, item in enumerate(ordered, 1) if item[1]
     ]
+
+
+def test_scores_that_are_not_numbers_win_nothing():
+    with pytest.raises(HarmonizeError, match="not finite"):
+        rank_matches(np.full(3, np.nan), np.ones(3, bool))
 
 
 def test_intervals_resample_persons_not_queries():

@@ -11,7 +11,7 @@ from tests import coded
 from tests.helpers import assert_same_tables, convert, overlay, run, table, write
 
 
-def source(folder, name, rows, **options):
+def source(folder, name, rows, /, **options):
     """Rows of (person, split, image, text)."""
     keys = ("id", "split", "image", "text")
     return convert(
@@ -199,3 +199,23 @@ def test_a_split_is_assigned_by_person_on_request_and_survives_a_merge(sample, t
     assert merged["split"].head(2000).tolist() == assigned["split"].tolist()
     with pytest.raises(HarmonizeError, match="came with one"):
         source(tmp_path, "b", [(1, "test", None, "x")], split="train")
+
+
+def test_parts_of_one_source_keep_their_own_assigned_splits(tmp_path):
+    one = source(tmp_path, "one", [(1, None, None, "x"), (2, None, None, "x")], source="mine", split="train")
+    other = source(tmp_path, "other", [(1, None, None, "x")], source="mine", split="test")
+    rows = table(harmonize.merge([one, other], tmp_path / "all")).set_index("record_id").sort_index()
+    assert rows["split"].tolist() == ["excluded", "train", "test"]
+
+
+def test_one_image_is_never_in_two_splits(tmp_path):
+    said = [
+        (1, "train", "a.png"),
+        (1, "train", "b.png"),
+        (2, "test", "a.png"),
+        (None, "train", "c.png"),
+        (None, "val", "c.png"),
+    ]
+    rows = table(source(tmp_path, "a", [(*row, "x") for row in said]))
+    assert rows["split"].tolist() == ["excluded", "excluded", "test", "excluded", "val"]
+    assert rows["person_id"].head(3).tolist() == ["a:1", "a:1", "a:2"]

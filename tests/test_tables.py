@@ -24,6 +24,7 @@ VARIANTS = {
     "bom-crlf.csv": b"\xef\xbb\xbf" + CSV.replace("\n", "\r\n").encode(),
     "semicolons.csv": SEMICOLONS,
     "tabs.tsv": SEMICOLONS.replace(";", "\t"),
+    "tabs.txt": SEMICOLONS.replace(";", "\t"),
     "title.csv": "Captions\nExported today,,,\n\n" + CSV,
     "padded-title.csv": "Captions,,,\n" + CSV,
     "empty-rows.csv": CSV.replace("\n7", "\n\n,,,\n7") + ",,,\n",
@@ -199,3 +200,36 @@ def test_ids_that_a_spreadsheet_has_touched(tmp_path):
     dataset = convert(write(tmp_path / "a.csv", "id,text\n12,a\n12.0,b\n-1.0,c\n1.23E+11,d\n"))
     assert table(dataset)["person_id"].fillna("-").tolist() == ["a:12", "a:12", "-"]
     assert "spreadsheet" in table(dataset, "rejected").loc[0, "reason"]
+
+
+def test_placeholders_are_no_persons_and_cells_may_hold_lists(tmp_path):
+    frame = pd.DataFrame(
+        {"id": ["NaN", "N/A"], "captions": [["a man's hat", "a woman"], '["a boy", "\\ud83d\\udc4d"]']}
+    )
+    rows = table(convert(write(tmp_path / "a.csv", frame.to_csv(index=False))))
+    assert rows["text"].tolist() == ["a man's hat", "a woman", "a boy", "👍"]
+    assert rows["person_id"].isna().all()
+
+
+def test_a_ragged_row_is_rejected_until_it_is_mended(tmp_path):
+    dataset = convert(write(tmp_path / "a.csv", "id,text\n1,a red top, blue jeans\n2,a man\n"))
+    harmonize.export(dataset, "rejected", tmp_path / "again.jsonl")
+    assert json.loads((tmp_path / "again.jsonl").read_text()) == {
+        "id": "1",
+        "text": "a red top",
+        "_surplus": ["blue jeans"],
+    }
+    with pytest.raises(HarmonizeError, match="more fields than the header"):
+        convert(tmp_path / "again.jsonl")
+
+
+def test_columns_in_folder_names_and_files_that_are_not_read(tmp_path):
+    pd.DataFrame({"id": [1, 2], "split": ["train", "test"], "text": "a man"}).to_parquet(
+        tmp_path / "spark", partition_cols=["split"]
+    )
+    write(tmp_path / "spark/more.xlsx", "x")
+    assert "not read: more.xlsx" in run("convert", tmp_path / "spark", "-o", tmp_path / "out").stdout
+    assert table(tmp_path / "out")[["person_id", "split"]].to_numpy().tolist() == [
+        ["spark:2", "test"],
+        ["spark:1", "train"],
+    ]

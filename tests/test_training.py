@@ -1,5 +1,6 @@
 import json
 import os
+import pickle
 import shutil
 import subprocess
 import time
@@ -11,6 +12,8 @@ from safetensors.torch import load_file
 import harmonize
 import retrieval
 from harmonize import Dataset, HarmonizeError
+from retrieval.rows import sets_of, training_rows
+from retrieval.training.batches import Batches
 from tests import coded
 from tests.helpers import command, convert, free_port, overlay, run, table, write
 
@@ -97,6 +100,32 @@ def test_a_timm_encoder_with_no_text_encoder(sample, tiny_settings, tmp_path):
     assert tuned.model.embed_texts(["a red top"]).vectors.shape == (1, 32)
 
 
+def test_a_classifiers_checkpoint_loads_the_same_every_time(sample, tmp_path):
+    import transformers
+
+    sizes = {
+        "hidden_size": 16,
+        "intermediate_size": 16,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 1,
+        "image_size": 32,
+    }
+    transformers.ViTForImageClassification(transformers.ViTConfig(**sizes)).save_pretrained(tmp_path)
+    transformers.ViTImageProcessor().save_pretrained(tmp_path)
+    one, other = (retrieval.load_run(tmp_path) for _ in range(2))
+    pixels = torch.zeros(1, 3, 32, 32, dtype=torch.uint8)
+    assert one.identity == other.identity
+    assert torch.equal(one.model.embed_pixels(pixels).vectors, other.model.embed_pixels(pixels).vectors)
+
+
+def test_batches_reach_spawned_workers_unchanged(sample, trained):
+    rows, model = training_rows(Dataset(sample / "out/pedes"), [], None, print).train, trained.model
+    batches = Batches(
+        model.config, model.encoders.text.tokenize, rows, sets_of(rows, model.scheme, model.scheme), 0, None, None
+    )
+    torch.testing.assert_close(pickle.loads(pickle.dumps(batches))[3], batches[3])
+
+
 def test_a_killed_run_resumes_to_the_same_weights(sample, tiny_settings, tmp_path):
     overrides = ["gna_steps=0", "steps=40", "validate_every=10"]
     arguments = ["train", sample / "out/all", "-o", tmp_path / "killed", "--preset", "cpu", "--config", tiny_settings]
@@ -163,7 +192,7 @@ def test_missing_and_broken_images_are_counted_and_a_wild_loss_stops(sample, tin
     first.unlink()
     second.write_bytes(second.read_bytes()[:700])
     dataset, said = Dataset(sample / "out/market", {"market-1501": folder}), []
-    with pytest.raises(HarmonizeError, match="no longer finite"):
+    with pytest.raises(HarmonizeError, match="finite"):
         retrieval.train(dataset, tmp_path / "run", config(tiny_settings, "learning_rate=1.0e+30"), report=said.append)
     assert "of 320 images, 1 are missing and 1 broken" in said[0]
 

@@ -28,6 +28,10 @@ def _notes(manifest: "Manifest") -> list[str]:
     for source in manifest.sources:
         if source.rejected:
             notes.append(f"{source.name}: {source.rejected:,} rows were rejected; the table `rejected` says why.")
+        if source.files_skipped:
+            notes.append(
+                f"{source.name}: these files in its folder were not read: {', '.join(source.files_skipped[:SHOWN])}."
+            )
         if source.images_outside_root:
             notes.append(
                 f"{source.name}: {source.images_outside_root:,} image paths lead outside {source.image_root}, and are kept "

@@ -79,7 +79,12 @@ def convert(
         format_name, opened = open_source(local, options, dictionaries)
         root = _image_root(location, local, opened, options)
         info = SourceInfo(
-            name=opened.name, kind=opened.kind, format=format_name, sha256=_digest(opened), image_root=root
+            name=opened.name,
+            kind=opened.kind,
+            format=format_name,
+            sha256=_digest(opened),
+            image_root=root,
+            files_skipped=opened.skipped[:20],
         )
         job = job_digest(info.model_dump(), opened.listing[:1], asdict(options), dictionaries.digest, split, seed)
         with suppress(AlreadyPublishedError), staged(output, job, overwrite, [Path(local), *opened.files]) as stage:

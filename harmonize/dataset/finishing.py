@@ -1,16 +1,17 @@
 """From staged parts to a dataset: link, settle splits, fuse persons, and write the manifest."""
 
 from collections import Counter
-from collections.abc import Callable
 
 import pyarrow.parquet as pq
 
 from data_contracts.columns import TABLES
-from data_contracts.manifest import MANIFEST, Links, Manifest, Part, SourceInfo
+from data_contracts.manifest import MANIFEST, Manifest, Part, SourceInfo
 from data_contracts.tables import schemas
 from harmonize import __version__
 from harmonize.dataset import agreement, splits
 from harmonize.dataset.fusion import fuse
+from harmonize.dataset.images import ImageFiles
+from harmonize.dataset.linking import link
 from harmonize.dataset.parts import UNCOVERED_KEPT, to_parquet
 from harmonize.dataset.sql import Connection, connect
 from harmonize.dataset.staging import Stage, write_whole
@@ -38,12 +39,25 @@ def counted(source: SourceInfo, stage: Stage, parts: list[int]) -> SourceInfo:
 
 
 def _assign(db: Connection, sources: list[SourceInfo], request: str, seed: int) -> None:
-    has_split = splits.sources_with_splits(db) | {source.name for source in sources if source.assigned_split}
-    unsplit = [source for source in sources if source.name not in has_split]
+    split_parts = splits.parts_with_splits(db)
+    unsplit = [source for source in sources if not source.assigned_split and split_parts.isdisjoint(source.parts)]
     if not unsplit:
-        raise HarmonizeError(f"--split is for a source with no split, and {', '.join(sorted(has_split))} came with one")
+        raise HarmonizeError(
+            f"--split is for a source with no split, and {', '.join(s.name for s in sources)} came with one"
+        )
     for source in unsplit:
         source.assigned_split, source.seed = request, seed
+
+
+def _check_distinct(db: Connection, sources: list[SourceInfo]) -> None:
+    names = [source.name for source in sources]
+    for name in sorted({name for name in names if names.count(name) > 1}):
+        query = "SELECT record_id FROM attributes WHERE source = ? GROUP BY record_id HAVING count(*) > 1 LIMIT 1"
+        if twice := db.execute(query, [name]).fetchall():
+            raise HarmonizeError(
+                f"two datasets hold the record {twice[0][0]}. If they are the same data, merge only one. If they are parts of one "
+                "source, convert their common folder, or rename one file. If they are unrelated, give one another --source"
+            )
 
 
 def finish(
@@ -54,17 +68,17 @@ def finish(
     split: str | None = None,
     seed: int = 0,
     threads: int | None = None,
-    link: Callable[[Connection], Links] | None = None,
+    images: ImageFiles | None = None,
 ) -> None:
-    """Safe to run again after a kill: everything here is derived from the `source_` columns."""
+    """With `images` it is a merge. Safe to run again after a kill, since all is derived from the `source_` columns."""
     scheme, names = dictionaries.scheme, sorted({source.name for source in sources})
     for old in stage.files("persons"):
         old.unlink()
     with connect({"attributes": stage.files("attributes")}, stage.scratch, threads) as db:
         if split:
             _assign(db, sources, split, seed)
-        db.execute("CREATE TABLE links (node VARCHAR, person VARCHAR, circle VARCHAR)")
-        links = link(db) if link else Links()
+        _check_distinct(db, sources)
+        links = link(db, sources, dictionaries, images)
         splits.settle(db, stage, sources)
         for number, table in enumerate(fuse(db, "attributes", "person_id", names, scheme)):
             write_whole(stage.path("persons", number), to_parquet(table))

@@ -11,7 +11,7 @@ import pyarrow as pa
 from data_contracts.manifest import Links, SourceInfo
 from harmonize.dataset.images import ImageFiles
 from harmonize.dataset.splits import NODE
-from harmonize.dataset.sql import Connection, quoted
+from harmonize.dataset.sql import Connection, quoted, split_rank
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.dictionaries import Dictionaries
 
@@ -26,7 +26,7 @@ _LINKED_COLUMN = {
 
 def add_name_keys(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionaries) -> None:
     """Make the table `keys`, with what the dictionaries' rules say of each person."""
-    db.execute("CREATE TABLE keys (way TINYINT, key VARCHAR, node VARCHAR, source VARCHAR)")
+    db.execute("CREATE TABLE IF NOT EXISTS keys (way TINYINT, key VARCHAR, node VARCHAR, source VARCHAR)")
     for kind, entry in dictionaries.sources.items():
         for link in entry.links:
             names = [source.name for source in sources if link.on == "image" or source.kind == kind]
@@ -94,10 +94,20 @@ def _unlinkable(sources: Sequence[SourceInfo], dictionaries: Dictionaries) -> li
     return sorted(notes)
 
 
-def link(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionaries, images: ImageFiles) -> Links:
-    """Fill the table `links`. Keys are taken in sorted order, so the order of the datasets does not matter."""
-    add_name_keys(db, sources, dictionaries)
-    missing = _add_byte_keys(db, sources, dictionaries, images)
+def link(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionaries, images: ImageFiles | None) -> Links:
+    """Make the table `links`. Keys are taken in sorted order, so the order of the datasets does not matter.
+
+    Within one source, with no `images`, there is only one thing to find: an image that is listed under two splits.
+    """
+    db.execute(f"""
+        CREATE TABLE keys AS SELECT DISTINCT {BY_NAME}::TINYINT AS way, source || ':' || image AS key, {NODE} AS node, source
+        FROM attributes SEMI JOIN (
+            SELECT source, image FROM attributes WHERE image IS NOT NULL AND box IS NULL
+            GROUP BY ALL HAVING min({split_rank("source_split")}) < max({split_rank("source_split")})) USING (source, image)""")
+    missing: Counter[str] = Counter()
+    if images:
+        add_name_keys(db, sources, dictionaries)
+        missing = _add_byte_keys(db, sources, dictionaries, images)
     shared = db.sql("""
         SELECT DISTINCT way, list(DISTINCT [node, source] ORDER BY [node, source]) AS members FROM keys
         WHERE (way, key) IN (SELECT (way, key) FROM keys GROUP BY way, key HAVING min(node) < max(node))
@@ -119,7 +129,7 @@ def link(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionari
     persons = [min(people.persons.get(people.root(node), {}).values(), default=None) for node in nodes]
     columns = [pa.array(column, pa.string()) for column in (nodes, persons, list(map(circles.root, nodes)))]
     db.register("found", pa.table(columns, ["node", "person", "circle"]))
-    db.execute("INSERT INTO links SELECT * FROM found; DROP TABLE keys")
+    db.execute("CREATE TABLE links AS FROM found; DROP TABLE keys")
     return Links(
         by_name=made[BY_NAME],
         by_bytes=made[BY_BYTES],

@@ -11,15 +11,14 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from data_contracts.columns import RECORD_COLUMNS
-from data_contracts.manifest import Links, SourceInfo, part_name
+from data_contracts.manifest import SourceInfo, part_name
 from harmonize.claims import NO_SPAN, Claims
-from harmonize.dataset import linking, splits
+from harmonize.dataset import splits
 from harmonize.dataset.engines import usable_cores
 from harmonize.dataset.finishing import finish
 from harmonize.dataset.images import ImageFiles
 from harmonize.dataset.parts import Parts, claim_files
 from harmonize.dataset.reading import Dataset, Location
-from harmonize.dataset.sql import Connection
 from harmonize.dataset.staging import AlreadyPublishedError, job_digest, staged
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.reconciling import reconcile
@@ -65,17 +64,6 @@ def _part(dataset: Dataset, number: int, scheme: Scheme) -> Parts:
     return Parts({table: recoded.get(table) or file.read_bytes() for table, file in files.items()})
 
 
-def _check_distinct(db: Connection, sources: Sequence[SourceInfo]) -> None:
-    names = [source.name for source in sources]
-    for name in sorted({name for name in names if names.count(name) > 1}):
-        query = "SELECT record_id FROM attributes WHERE source = ? GROUP BY record_id HAVING count(*) > 1 LIMIT 1"
-        if twice := db.execute(query, [name]).fetchall():
-            raise HarmonizeError(
-                f"two datasets hold the record {twice[0][0]}. If they are the same data, merge only one; "
-                f"if not, convert one again under another name than '{name}', with --source"
-            )
-
-
 def merge(
     datasets: Sequence[Location],
     output: Location,
@@ -116,9 +104,5 @@ def merge(
                     stage.put(new, _part(dataset, old, dictionaries.scheme))
                 progress(pq.read_metadata(stage.path("attributes", new)).num_rows)
 
-        def link(db: Connection) -> Links:
-            _check_distinct(db, sources)
-            return linking.link(db, sources, dictionaries, ImageFiles(sources))
-
-        finish(stage, sources, dictionaries, split=split, seed=seed, threads=usable_cores(), link=link)
+        finish(stage, sources, dictionaries, split=split, seed=seed, threads=usable_cores(), images=ImageFiles(sources))
     return Dataset(output)

@@ -12,12 +12,12 @@ import pyarrow.parquet as pq
 from data_contracts.columns import EXCLUDED, SPLITS
 from data_contracts.manifest import SourceInfo, SourceSplits
 from harmonize.dataset.parts import to_parquet
-from harmonize.dataset.sql import Connection, quoted, split_rank
+from harmonize.dataset.sql import Connection, split_rank
 from harmonize.dataset.staging import Stage, write_whole
 from harmonize.errors import HarmonizeError
 
-# A row with no person stands for itself, so that copies of its image can still be kept in one split.
-NODE = "coalesce(source_person_id, 'row ' || record_id)"
+# An image with no person stands for itself, so that it and its copies can still be kept in one split.
+NODE = "coalesce(source_person_id, 'row ' || coalesce(source || ':' || image, record_id))"
 
 
 def shares(request: str) -> list[int]:
@@ -32,17 +32,18 @@ def shares(request: str) -> list[int]:
 def _asked_split(sources: Sequence[SourceInfo]) -> str:
     """SQL for a row's split before the rule: the source's, or one drawn from its person's id and the seed."""
     cases = []
-    for source in {source.name: source for source in sources if source.assigned_split}.values():
+    for source in (source for source in sources if source.assigned_split):
         draw = f"md5_number_lower('{source.seed}:' || coalesce(source_person_id, image, annotation_id)) % 100"
         bounds = zip(accumulate(shares(source.assigned_split or "")), SPLITS, strict=True)
         by_draw = " ".join(f"WHEN {draw} < {bound} THEN '{split}'" for bound, split in bounds)
-        cases.append(f"WHEN {quoted(source.name)} THEN CASE {by_draw} END")
-    return f"coalesce(source_split, CASE source {' '.join(cases)} END)" if cases else "source_split"
+        cases.append(f"WHEN file_index BETWEEN {source.parts[0]} AND {source.parts[-1]} THEN CASE {by_draw} END")
+    return f"coalesce(source_split, CASE {' '.join(cases)} END)" if cases else "source_split"
 
 
-def sources_with_splits(db: Connection) -> set[str]:
+def parts_with_splits(db: Connection) -> set[int]:
     return {
-        name for (name,) in db.sql("SELECT DISTINCT source FROM attributes WHERE source_split IS NOT NULL").fetchall()
+        part
+        for (part,) in db.sql("SELECT DISTINCT file_index FROM attributes WHERE source_split IS NOT NULL").fetchall()
     }
 
 
@@ -54,13 +55,13 @@ def settle(db: Connection, stage: Stage, sources: Sequence[SourceInfo]) -> None:
     db.execute(f"""
         CREATE TEMP VIEW asked AS
         SELECT file_index, file_row_number, person_id, split, coalesce(links.person, source_person_id) AS new_person,
-               coalesce(links.circle, source_person_id) AS circle, {_asked_split(sources)} AS wanted
+               coalesce(links.circle, {NODE}) AS circle, {_asked_split(sources)} AS wanted
         FROM attributes LEFT JOIN links ON links.node = {NODE};
 
         CREATE TEMP TABLE changes AS
         WITH contested AS (
             SELECT circle, max(rank) AS rank FROM (SELECT circle, coalesce({split_rank("wanted")}, 0) AS rank FROM asked)
-            WHERE circle IS NOT NULL GROUP BY circle HAVING min(rank) < max(rank))
+            GROUP BY circle HAVING min(rank) < max(rank))
         SELECT file_index, file_row_number, new_person,
                CASE WHEN contested.rank > coalesce({split_rank("wanted")}, 0) THEN '{EXCLUDED}' ELSE wanted END AS new_split
         FROM asked LEFT JOIN contested USING (circle)

@@ -28,6 +28,7 @@ class Dictionaries:
         self.sources: dict[str, SourceEntry] = {}
         self.columns: dict[str, list[str]] = {}
         self.splits: dict[str, str] = {}
+        self.placeholders = frozenset(word.lower() for layer in layers for word in layer.content.placeholders)
         for file, _, content in layers:
             for role, names in content.columns.items():
                 self.columns[role] = names + self.columns.get(role, [])

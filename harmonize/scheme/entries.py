@@ -97,4 +97,5 @@ class DictionaryFile(Entry):
     remove: Words = []
     columns: dict[Literal["text", "image", "person", "split", "camera", "ignored"], Words] = {}
     splits: dict[Literal["train", "val", "test"], Words] = {}
+    placeholders: Words = []
     sources: dict[str, SourceEntry] = {}

@@ -76,6 +76,7 @@ class Source:
     batches: Iterable[Batch]
     image_root: Path | None = None
     listing: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)  # other files in a folder of tables
 
 
 def as_json(value: object) -> str:

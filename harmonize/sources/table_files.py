@@ -15,6 +15,7 @@ from harmonize.errors import HarmonizeError
 from harmonize.sources.files import open_text
 from harmonize.sources.records import BATCH_BYTES, BATCH_ROWS, MAX_NESTING, MAX_RECORD_BYTES, ReadOptions
 
+SURPLUS = "_surplus"  # holds the fields of a row that has more than the header
 TITLE_LINES = 30  # how far down a header may stand
 SEPARATORS = ",;\t|"
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
@@ -190,17 +191,24 @@ def delimited(path: Path, options: ReadOptions, is_header: IsHeader) -> Iterator
                 start, line, joined = line + 1, titles + reader.line_num, separator.join(cells)
                 if not joined.strip(separator + " \t") or cells == names:
                     continue
+                row: dict[str, Any] = dict(zip(names, cells, strict=False))
                 if len(cells) > len(names) and "".join(cells[len(names) :]).strip():
-                    reason = f"has {len(cells)} fields where the header has {len(names)}; quote text that holds `{separator}`"
-                    yield start, Unreadable(reason, joined), len(joined)
-                else:
-                    yield start, dict(zip(names, cells, strict=False)), len(joined)
+                    row[SURPLUS] = cells[len(names) :]
+                yield start, row, len(joined)
         except csv.Error as error:
             raise HarmonizeError(f"{path}: line {line + 1}: broken quoting ({error})") from None
 
     csv.field_size_limit(MAX_RECORD_BYTES)
     with open_text(path, options.encoding) as file:
         yield from _chunks("line", rows(file))
+
+
+def plain_text(path: Path, options: ReadOptions, is_header: IsHeader) -> Iterator[Chunk]:
+    """One description a line, unless it is a table: spreadsheets save tab-separated ones as .txt."""
+    with open_text(path, options.encoding) as file:
+        rows = [line.split("\t") for line in islice(_lines(path, file), TITLE_LINES) if "\t" in line]
+    is_table = options.text_column or options.columns or any(map(is_header, rows))
+    return (delimited if is_table and options.format != "text" else text_lines)(path, options, is_header)
 
 
 def parquet(path: Path, _options: ReadOptions, _: IsHeader) -> Iterator[Chunk]:
@@ -214,7 +222,7 @@ def parquet(path: Path, _options: ReadOptions, _: IsHeader) -> Iterator[Chunk]:
 
 
 READERS: dict[str, Callable[[Path, ReadOptions, IsHeader], Iterator[Chunk]]] = {
-    "json": json_document, "jsonl": json_lines, "csv": delimited, "tsv": delimited, "parquet": parquet, "text": text_lines,
+    "json": json_document, "jsonl": json_lines, "csv": delimited, "tsv": delimited, "parquet": parquet, "text": plain_text,
 }  # fmt: skip
 FORMAT_OF_SUFFIX = {
     ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "tsv", ".parquet": "parquet", ".txt": "text",

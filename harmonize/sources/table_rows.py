@@ -1,21 +1,26 @@
 """The rows of any table as records: which column is which, and what makes a row unusable."""
 
+import ast
 import posixpath
 import re
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from data_contracts.columns import EXCLUDED
 from harmonize.errors import HarmonizeError
 from harmonize.language.extractor import MAX_DESCRIPTION
 from harmonize.sources.crosswalk import field_key
 from harmonize.sources.records import Record, Records, Reject, as_json
-from harmonize.sources.table_files import Chunk, Unreadable
+from harmonize.sources.table_files import SURPLUS, Chunk, Unreadable
 
 ROLES = ("text", "image", "person", "split", "camera")
 _UNLABELLED = re.compile(r"-\d+")  # re-ID datasets give negative numbers to persons whom nobody identified
 _WHOLE = re.compile(r"\s*(-?\d+)\.0\s*")  # how pandas writes a column of numbers that has gaps
 _ROUNDED = re.compile(r"\s*-?[\d.,]+[eE]\+\d+\s*")
+_QUOTED = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
+_LISTED = re.compile(rf"\[(?:\s*+(?:{_QUOTED.pattern})\s*+,?)*+\s*\]")  # a list of captions, saved into one cell
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/|\w+://")
 
 
@@ -54,17 +59,20 @@ class Columns:
         return Layout(text, image, person, split, camera, others)
 
 
-def _identifier(value: object, what: str) -> str | None:
+def _identifier(value: object, what: str, placeholders: frozenset[str]) -> str | None:
     if isinstance(value, str):
         if "." in value and (whole := _WHOLE.fullmatch(value)):
             return whole[1]
         if "+" in value and _ROUNDED.fullmatch(value):
             raise UnusableError(f"its {what} was rounded by a spreadsheet, as in 1.2E+11; save that column as text")
-        return value.strip() or None
+        value = value.strip()
+        return None if not value or (len(value) < 12 and value.lower() in placeholders) else value
     if isinstance(value, float):
         return None if value != value else str(int(value) if value.is_integer() else value)
     if isinstance(value, list | dict):
-        raise UnusableError(f"its {what} is no single value")
+        raise UnusableError(
+            f"its {what} is no single value; records must be rows, as pandas writes with orient='records'"
+        )
     return None if value is None else str(value)
 
 
@@ -87,6 +95,8 @@ class TableBatch:
     chunk: Chunk
     columns: Columns
     splits: dict[str, str]
+    placeholders: frozenset[str]
+    from_path: dict[str, str]  # columns that folder names such as split=train stand for
     image_root: str | None
     person_rules: list[tuple[str, str]]  # (pattern, key): a person that the image's name gives
 
@@ -99,6 +109,11 @@ class TableBatch:
             try:
                 if not isinstance(row, dict):
                     raise UnusableError(row.reason if isinstance(row, Unreadable) else "neither an object nor text")
+                if SURPLUS in row:
+                    raise UnusableError(
+                        f"has more fields than the header, listed under {SURPLUS}; quote text that holds the separator"
+                    )
+                row = self.from_path | row if self.from_path else row
                 keys = tuple(row)
                 layout = layouts.get(keys) or layouts.setdefault(keys, self.columns.layout(keys))
                 self._add(out, f"{self.prefix}{number}", place, row, layout)
@@ -112,7 +127,7 @@ class TableBatch:
         out.rejected.append(Reject(f"{self.file}, {self.chunk.unit} {place}", reason, raw))
 
     def _person(self, value: object, image: str | None) -> str | None:
-        person = _identifier(value, "person id")
+        person = _identifier(value, "person id", self.placeholders)
         if person is None and image:
             matches = ((re.search(pattern, image), key) for pattern, key in self.person_rules)
             return next((match.expand(key) for match, key in matches if match), None)
@@ -120,20 +135,27 @@ class TableBatch:
 
     def _add(self, out: Records, local: str, place: int, row: dict[Any, Any], layout: Layout) -> None:
         split = role = image = None
-        if said := _identifier(row.get(layout.split), "split"):
+        if said := _identifier(row.get(layout.split), "split", self.placeholders):
             if (split := self.splits.get(said := said.lower())) is None:
-                raise UnusableError(f"split '{said}' is not train, val or test; list it under `splits` in a dictionary")
+                cure = (
+                    "it was left out to prevent a leak"
+                    if said == EXCLUDED
+                    else "list it under `splits` in a dictionary"
+                )
+                raise UnusableError(f"split '{said}' is not train, val or test; {cure}")
             role = said if said in ("query", "gallery") else None
         others = {key: row[key] for key in layout.others if row[key] != ""} if layout.others else {}
-        path = _identifier(row.get(layout.image), "image")
+        path = _identifier(row.get(layout.image), "image", self.placeholders)
         if path and (image := under_root(path, self.image_root)) is None:
             others[layout.image or ""] = path
             out.images_outside_root += 1
         person = self._person(row.get(layout.person), image)
-        camera = _identifier(row[layout.camera], "camera") if layout.camera else None
+        camera = _identifier(row[layout.camera], "camera", self.placeholders) if layout.camera else None
         labels = as_json(others) if others else None
 
         texts = row.get(layout.text)
+        if isinstance(texts, str) and texts.startswith("[") and _LISTED.fullmatch(texts):
+            texts = _unquoted(texts)
         if self.columns.has_labels and labels:
             out.rows_in += 1
             out.rows.append(Record(local, local, person, split, image, camera, None, labels, role))
@@ -150,6 +172,17 @@ class TableBatch:
                 out.rows.append(Record(name, name, person, split, image, camera, text, labels, role))
             else:
                 self._reject(out, place, _fault(text), {**row, layout.text: text})
+
+
+def _unquoted(listed: str) -> list[str]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about escapes that Python does not know
+            return [
+                ast.literal_eval(quoted).encode("utf-16", "surrogatepass").decode("utf-16")
+                for quoted in _QUOTED.findall(listed)
+            ]
+    except (SyntaxError, ValueError):
+        raise UnusableError("its list of descriptions is broken") from None
 
 
 def _fault(text: object) -> str:

@@ -4,13 +4,14 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.sources import table_files
 from harmonize.sources.crosswalk import field_key, fields_of, flatten
-from harmonize.sources.files import stem, suffix, walk
+from harmonize.sources.files import IMAGE_SUFFIXES, stem, suffix, walk
 from harmonize.sources.records import ReadOptions, Source
 from harmonize.sources.table_files import Chunk
 from harmonize.sources.table_rows import ROLES, Columns, TableBatch
@@ -27,6 +28,11 @@ def shards(folder: Path, dictionaries: Dictionaries, with_text: bool) -> list[Pa
     paths = [folder / name for name in walk(folder) if not name.lower().endswith((".jpg", ".png"))]
     tables = [path for path in paths if suffix(path) in table_files.FORMAT_OF_SUFFIX]
     return [path for path in tables if suffix(path) != ".txt"] or (tables if with_text else [])
+
+
+def _from_path(file: Path) -> dict[str, str]:
+    """Spark and Arrow move a column into folder names, as in split=train/part-0.parquet."""
+    return dict(name.split("=", 1) for name in takewhile(lambda name: "=" in name, reversed(file.parent.parts)))
 
 
 class _Table:
@@ -48,6 +54,12 @@ class _Table:
         ]
         if len(fitting) > 1:
             raise HarmonizeError(f"the crosswalks {' and '.join(fitting)} both fit these columns; choose with --source")
+        for name, entry in self.dictionaries.sources.items() if not (fitting or self.options.source) else ():
+            if 0 < 2 * len(lacking := fields_of(entry) - present) <= len(fields_of(entry) & present):
+                raise HarmonizeError(
+                    f"it has most columns of the crosswalk '{name}', but not {', '.join(sorted(lacking))}; "
+                    f"--source {name} uses that crosswalk all the same, and any other name does without it"
+                )
         return next(iter(fitting), None)
 
     def _is_header(self, keys: Sequence[str]) -> bool:
@@ -65,8 +77,12 @@ class _Table:
     def recognise(self, path: Path, chunk: Chunk) -> Columns:
         """Check a file's first rows, so that a wrong column stops the job at once."""
         rows = chunk._replace(rows=chunk.rows[:SAMPLE]).parsed()
-        objects = [row for row in rows if isinstance(row, dict)]
+        objects = [_from_path(path) | row for row in rows if isinstance(row, dict)]
         if not objects:
+            if self.named and any(isinstance(row, str) for row in rows):
+                raise HarmonizeError(
+                    f"{path}: holds bare descriptions, so it has no column '{min(self.named.values())}'; see --format"
+                )
             return self.columns
         keys = list(dict.fromkeys(key for row in objects for key in row))
         try:
@@ -117,8 +133,23 @@ def read(path: Path, options: ReadOptions, dictionaries: Dictionaries, files: li
                 if number == 1 and file != files[0]:
                     file_columns = table.recognise(file, chunk)
                 image_root = options.image_root or root.resolve().as_posix()
-                yield TableBatch(shown, prefix, number, chunk, file_columns, dictionaries.splits, image_root, rules)
+                yield TableBatch(
+                    shown,
+                    prefix,
+                    number,
+                    chunk,
+                    file_columns,
+                    dictionaries.splits,
+                    dictionaries.placeholders,
+                    _from_path(file),
+                    image_root,
+                    rules,
+                )
                 number += len(chunk.rows)
 
     listing = [file.relative_to(folder).as_posix() for file in files]
-    return Source(name, table.kind, files, batches(), root, listing)
+    others = set(walk(path)) - set(listing) if path.is_dir() and not table.known_file else set()
+    skipped = sorted(
+        name for name in others if not name.lower().endswith(IMAGE_SUFFIXES) and not Path(name).name.startswith("_")
+    )
+    return Source(name, table.kind, files, batches(), root, listing, skipped)

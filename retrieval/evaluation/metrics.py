@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from harmonize import HarmonizeError
+
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 RANKS = (1, 5, 10)
@@ -30,6 +32,8 @@ class Outcomes(NamedTuple):
 
 def rank_matches(scores: Floats, matches: Flags, ignored: Flags | None = None) -> NDArray[np.int64]:
     """The ranks of one query's matches, best first. A tie counts against the match."""
+    if np.isnan(scores).any():
+        raise HarmonizeError("the model's scores are not finite, so nothing can be ranked")
     counted = matches if ignored is None else matches & ~ignored
     found = np.sort(scores[counted])[::-1]
     if not len(found):

@@ -103,7 +103,7 @@ def _trained(folder: Path) -> Run:
     model = Model(info.config, Dictionaries.restore(info.dictionaries), encoders)
     model.calibration = info.calibration
     if info.gna_vocabulary is not None:
-        model.gna = GatedAttention(info.gna_vocabulary, model.dimensions)
+        model.gna = GatedAttention(info.gna_vocabulary, info.config.dimensions)
     try:
         loaded = model.load_state_dict(load_file(folder / WEIGHTS), strict=False)
     except (OSError, SafetensorError, RuntimeError) as error:

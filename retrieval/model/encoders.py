@@ -2,19 +2,22 @@
 
 import hashlib
 import inspect
+import json
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
 import torch.nn.functional as F
+from huggingface_hub import hf_hub_download
 from torch import Tensor, nn
 
 from harmonize import HarmonizeError
 from retrieval.config import Config
 from retrieval.model.feature_cache import Features
 
-TIMM = "timm/"
+TIMM, WEIGHTS = "timm/", "model.safetensors"
 MAX_TOKENS = 77
 
 
@@ -69,7 +72,8 @@ class ImageEncoder(nn.Module):
         if maps and maps[0].ndim == 3:  # tokens, perhaps after a class token
             rows, columns = (side // self.network.config.patch_size for side in pixels.shape[2:])
             maps = [tokens[:, -rows * columns :].transpose(1, 2).unflatten(2, (rows, columns)) for tokens in maps]
-        return self.projection(output.pooler_output.flatten(1)), maps
+        pooled = output.last_hidden_state[:, 0] if output.pooler_output is None else output.pooler_output
+        return self.projection(pooled.flatten(1)), maps
 
     def forward(self, pixels: Tensor) -> Features:
         pooled, maps = self._maps((pixels / 255 - self.mean) / self.std)
@@ -81,25 +85,29 @@ class ImageEncoder(nn.Module):
         return features
 
 
+@dataclass
+class Tokenize:
+    tokenizer: Any
+    length: int
+    is_siglip: bool
+
+    def __call__(self, texts: Sequence[str]) -> dict[str, Tensor]:
+        """SigLIP was trained on lower-case text padded to its full length, with the padding attended to."""
+        texts = [text.lower() for text in texts] if self.is_siglip else list(texts)
+        tokens = self.tokenizer(
+            texts, padding="max_length", max_length=self.length, truncation=True, return_tensors="pt"
+        )
+        return {name: tokens[name] for name in ("input_ids", "attention_mask")[: 1 if self.is_siglip else 2]}
+
+
 class TextEncoder(nn.Module):
     """Token ids and their mask (B, T) -> `pooled` (B, C)."""
 
     def __init__(self, network: Any, projection: nn.Module | None, tokenizer: Any, is_tower: bool) -> None:
         super().__init__()
-        self.network, self.projection, self.tokenizer, self._is_tower = (
-            network,
-            projection or nn.Identity(),
-            tokenizer,
-            is_tower,
-        )
-        self._is_siglip = "siglip" in network.config.model_type
-
-    def tokenize(self, texts: Sequence[str]) -> dict[str, Tensor]:
-        """SigLIP was trained on lower-case text padded to its full length, with the padding attended to."""
-        length = min(self.network.config.max_position_embeddings, MAX_TOKENS)
-        texts = [text.lower() for text in texts] if self._is_siglip else list(texts)
-        tokens = self.tokenizer(texts, padding="max_length", max_length=length, truncation=True, return_tensors="pt")
-        return {name: tokens[name] for name in ("input_ids", "attention_mask")[: 1 if self._is_siglip else 2]}
+        self.network, self.projection, self._is_tower = network, projection or nn.Identity(), is_tower
+        length = min(network.config.max_position_embeddings, MAX_TOKENS)
+        self.tokenize = Tokenize(tokenizer, length, "siglip" in network.config.model_type)
 
     def forward(self, tokens: dict[str, Tensor]) -> Features:
         output = self.network(**tokens)
@@ -130,12 +138,20 @@ class Encoders(nn.Module):
     def _network(self, name: str, role: str) -> tuple[Any, str]:
         library, place = _transformers(), str(self._saved / role) if self._saved else name
         if name not in self._networks:
+            missing: Sequence[str] = ()
             if self._saved or not self._config.pretrained:
-                self._networks[name] = library.AutoModel.from_config(library.AutoConfig.from_pretrained(place))
+                network = library.AutoModel.from_config(library.AutoConfig.from_pretrained(place), dtype=torch.float32)
             else:
-                self._networks[name] = library.AutoModel.from_pretrained(
-                    place, use_safetensors=True, dtype=torch.float32
+                network, found = library.AutoModel.from_pretrained(
+                    place, use_safetensors=True, dtype=torch.float32, output_loading_info=True
                 )
+                missing = [key for key in found["missing_keys"] if not key.startswith("pooler.")]
+            if missing:
+                raise ValueError(f"it lacks weights such as {min(missing)}")
+            # Many checkpoints leave their pooling layer out, and it would then be drawn anew at every load.
+            if any(name.startswith("pooler.") for name, _ in network.named_parameters()):
+                network.pooler = None
+            self._networks[name] = network
         self._parts[role] = [self._networks[name].config]
         return self._networks[name], place
 
@@ -157,11 +173,15 @@ class Encoders(nn.Module):
         import timm
 
         name, pretrained = self._config.image_encoder.removeprefix(TIMM), self._config.pretrained and not self._saved
-        if Path(name).is_dir():
-            if not Path(name, "model.safetensors").exists():
-                raise OSError("the folder holds no model.safetensors")
-            name = f"local-dir:{name}"
         sized = {"img_size": self._config.image_size} if "patch" in name else {}
+        place = self._saved / "image" if self._saved else Path(name)
+        # timm would fall back on a pickle, so the safetensors file is asked for first.
+        if place.is_dir():
+            name = f"local-dir:{place}"
+            if pretrained and not (place / WEIGHTS).exists():
+                raise OSError(f"the folder holds no {WEIGHTS}")
+        elif pretrained:
+            hf_hub_download(getattr(timm.get_pretrained_cfg(name), "hf_hub_id", None) or TIMM + name, WEIGHTS)
         network = timm.create_model(name, pretrained=pretrained, num_classes=0, **sized)
         return ImageEncoder(network, None, network.pretrained_cfg["mean"], network.pretrained_cfg["std"], self._config)
 
@@ -169,3 +189,10 @@ class Encoders(nn.Module):
         for role, parts in self._parts.items():
             for part in parts:
                 part.save_pretrained(folder / role)
+        if "image" not in self._parts:
+            settings = self.image.network.pretrained_cfg
+            (folder / "image").mkdir(parents=True, exist_ok=True)
+            kept = {key: value for key, value in settings.items() if key not in ("file", "url", "hf_hub_id")}
+            (folder / "image" / "config.json").write_text(
+                json.dumps({"architecture": settings["architecture"], "pretrained_cfg": kept})
+            )

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 UNITS, HIDDEN, INPUT = 512, 128, 64
 MAX_WORDS, VOCABULARY = 48, 5000
+SHARPNESS = 8  # an even spread of attention over the units is slow to leave
 PADDING, UNKNOWN = 0, 1
 
 
@@ -22,15 +23,15 @@ def vocabulary_of(texts: Iterable[str]) -> list[str]:
 
 
 class GatedAttention(nn.Module):
-    """The image comes as the main model's embedding, which was first trained to tell persons apart."""
+    """The image comes as the main model's embedding, of which it reads the learnt part, first trained to tell persons apart."""
 
     def __init__(self, vocabulary: Sequence[str], dimensions: int) -> None:
         super().__init__()
         self._numbers = {word: number for number, word in enumerate(vocabulary, 2)}
         self.word = nn.Embedding(len(vocabulary) + 2, INPUT, PADDING)
-        self.standard = nn.BatchNorm1d(dimensions)
+        self._dimensions = dimensions
         self.units = nn.Linear(dimensions, UNITS)
-        self.image = nn.Sequential(nn.Dropout(0.3), nn.Linear(dimensions, INPUT), nn.Tanh())
+        self.image = nn.Sequential(nn.Linear(dimensions, INPUT), nn.Tanh())
         self.lstm = nn.LSTM(2 * INPUT, HIDDEN, batch_first=True)
         self.attention, self.gate = nn.Linear(HIDDEN, UNITS), nn.Linear(HIDDEN, 1)
 
@@ -40,11 +41,13 @@ class GatedAttention(nn.Module):
 
     def forward(self, words: Tensor, images: Tensor) -> tuple[Tensor, Tensor]:
         """Pairs of words (B, T) and images (B, D) -> their affinity (B,) and each word's gate (B, T)."""
-        images = self.standard(images.float())
+        images = nn.functional.dropout(
+            images[:, -self._dimensions :].float() * self._dimensions**0.5, 0.3, self.training
+        )
         beside = self.image(images).unsqueeze(1).expand(-1, words.shape[1], -1)
         states, _ = self.lstm(torch.cat([self.word(words), beside], 2))
         gates = self.gate(states).squeeze(2).sigmoid() * (words != PADDING)
-        return affinity(self.attention(states), self.units(images), gates), gates
+        return affinity(SHARPNESS * self.attention(states), self.units(images), gates), gates
 
 
 def affinity(attention_logits: Tensor, units: Tensor, gates: Tensor) -> Tensor:

@@ -68,10 +68,6 @@ class Model(nn.Module):
         return self.encoders.image.mean.device
 
     @property
-    def dimensions(self) -> int:
-        return self.config.dimensions + (self.heads.pretrained_size if self.heads else 0)
-
-    @property
     def batch_size(self) -> int:
         return 256 if self.device.type == "cuda" else 16
 

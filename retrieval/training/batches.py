@@ -10,8 +10,9 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from retrieval import images
+from retrieval.config import Config
+from retrieval.model.encoders import Tokenize
 from retrieval.model.feature_cache import Features
-from retrieval.model.model import Model
 
 Batch = dict[str, Any]
 
@@ -45,7 +46,8 @@ class Sampler:
 class Batches(torch.utils.data.Dataset[Batch]):
     """`batches[step]`, with the frozen encoders' cached features in place of pixels and tokens where there are such."""
 
-    model: Model
+    config: Config  # not the model: worker processes get a copy of this object
+    tokenize: Tokenize | None
     rows: pd.DataFrame
     sets: Tensor
     rank: int
@@ -53,7 +55,7 @@ class Batches(torch.utils.data.Dataset[Batch]):
     text_features: Tensor | None
 
     def __post_init__(self) -> None:
-        config = self.model.config
+        config = self.config
         self._sample = Sampler(self.rows, config.batch_size, config.instances, config.seed)
         self._persons, self._crops = person_numbers(self.rows), self.rows["crop"].tolist()
         self._image_of_row = torch.from_numpy(pd.factorize(self.rows["key"])[0].astype(np.int64))
@@ -74,12 +76,12 @@ class Batches(torch.utils.data.Dataset[Batch]):
             batch["features"] = {name: tensor[batch["images"]] for name, tensor in self.image_features.items()}
         else:
             batch["pixels"] = torch.stack(
-                [images.load(self._crops[row], self.model.config.image_size) for row in rows.tolist()]
+                [images.load(self._crops[row], self.config.image_size) for row in rows.tolist()]
             )
         if self.text_features is not None:
             batch["text"] = self.text_features[self._text_of_row[rows[described]]]
-        elif self.model.encoders.text and len(described):
-            batch["tokens"] = self.model.encoders.text.tokenize([self._texts[row] for row in rows[described].tolist()])
+        elif self.tokenize and len(described):
+            batch["tokens"] = self.tokenize([self._texts[row] for row in rows[described].tolist()])
         return batch
 
 
@@ -93,7 +95,8 @@ def augment(pixels: Tensor) -> Tensor:
     zoom = uniform(0.9, 1.1)
     linear = torch.diag_embed(torch.stack([zoom * uniform(-1, 1).sign(), zoom], 1))
     shift = uniform(-1, 1, 2, 1) * torch.tensor([[0.15], [0.07]], device=pixels.device)
-    grid = F.affine_grid(torch.cat([linear, shift], 2), list(pixels.shape), align_corners=False)
+    with torch.autocast(pixels.device.type, enabled=False):  # bfloat16 cannot tell neighbouring pixels apart
+        grid = F.affine_grid(torch.cat([linear, shift], 2), list(pixels.shape), align_corners=False)
     moved = F.grid_sample(pixels.float(), grid, padding_mode="border", align_corners=False)
     rows = (torch.linspace(0, 1, height, device=pixels.device) - uniform(0, 1, 1)).abs() < uniform(0.05, 0.2, 1)
     columns = (torch.linspace(0, 1, width, device=pixels.device) - uniform(0, 1, 1)).abs() < uniform(0.1, 0.35, 1)

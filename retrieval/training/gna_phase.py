@@ -59,7 +59,7 @@ def gna_phase(
     if described.empty or task is None:
         return None
     vocabulary = vocabulary_of(described["text"])
-    gna = model.gna = GatedAttention(vocabulary, model.dimensions)
+    gna = model.gna = GatedAttention(vocabulary, model.config.dimensions)
     vectors = model.embed_crops(described["crop"].tolist(), described["key"].tolist()).vectors
     task.gallery = task.gallery.sample(frac=1, random_state=0).head(VALIDATION_IMAGES)
     task.queries = (

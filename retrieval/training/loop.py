@@ -103,17 +103,16 @@ def fit(phase: Phase, config: Config, folder: Path, accelerator: Accelerator, re
             wrapped.train()
             with mixed_precision(device):
                 losses = wrapped(send_to_device(batch, device, non_blocking=True))
-            # The zero keeps the graph alive for a batch that has nothing for any of the chosen losses.
-            total = sum(losses.values(), 0 * next(iter(optimiser.param_groups[-1]["params"])).sum())
+            total = torch.stack(list(losses.values())).sum()
             optimiser.zero_grad()
             accelerator.backward(total)
-            nn.utils.clip_grad_norm_(objective.parameters(), MAX_GRADIENT_NORM)
+            norm = nn.utils.clip_grad_norm_(objective.parameters(), MAX_GRADIENT_NORM)
             optimiser.step()
             advance(1)
             state.step = step + 1
             validates = state.step % config.validate_every == 0 or state.step == phase.steps
             if validates or state.step % LOG_EVERY == 0:  # reading a loss makes a GPU wait
-                if not accelerator.reduce(total.detach()).isfinite():
+                if not accelerator.reduce(total.detach() + norm).isfinite():
                     raise HarmonizeError(
                         f"the loss is no longer finite at step {state.step:,}; train afresh with a lower learning rate"
                     )

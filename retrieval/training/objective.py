@@ -70,4 +70,5 @@ class Objective(nn.Module):
                     found["contrastive"] += losses.contrastive(
                         PRETRAINED_SCALE * image.pretrained[described] @ read.pretrained.T, matches
                     )
-        return {name: weight * found[name] for name, weight in model.config.losses if weight and name in found}
+        chosen = {name: weight * found[name] for name, weight in model.config.losses if weight and name in found}
+        return chosen or {"nothing": 0 * image.learnt.sum()}  # every process must take every step

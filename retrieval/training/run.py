@@ -4,11 +4,12 @@ import hashlib
 import shutil
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
+from datetime import timedelta
 from pathlib import Path
 
 import pandas as pd
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs
+from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
 from filelock import FileLock, Timeout
 from torch import Tensor
 
@@ -16,7 +17,7 @@ from harmonize import Dataset, HarmonizeError
 from harmonize.cli.common import progress
 from retrieval.config import Config
 from retrieval.model.checkpoint import RUN, Run, RunInfo, load_run, save_run
-from retrieval.model.encoders import Encoders, fingerprint
+from retrieval.model.encoders import TIMM, Encoders, fingerprint
 from retrieval.model.model import Model
 from retrieval.rows import Report, TrainingRows, sets_of, to_stderr, training_rows
 from retrieval.training.batches import Batches
@@ -25,6 +26,7 @@ from retrieval.training.loop import Phase, fit
 from retrieval.training.objective import Objective
 from retrieval.training.validation import calibration, validate, validator_rows
 
+PATIENCE = timedelta(hours=12)  # the other processes wait while the first fills the cache or validates
 ROUTINELY, RAREST_OTHER = 0.8, 0.05
 
 
@@ -70,7 +72,8 @@ def _batches(model: Model, rows: TrainingRows, sets: Tensor, rank: int) -> Batch
         if texts and model.encoders.text:
             with progress("descriptions encoded", len(texts)) as advance:
                 text_features = model.cached_text_features(texts, advance)
-    return Batches(model, rows.train, sets, rank, image_features, text_features)
+    tokenize = model.encoders.text.tokenize if model.encoders.text else None
+    return Batches(model.config, tokenize, rows.train, sets, rank, image_features, text_features)
 
 
 def train(
@@ -78,7 +81,11 @@ def train(
 ) -> Run:
     """Train on the `train` rows of the named sources, or of all. The same call resumes an unfinished run."""
     accelerator = Accelerator(
-        cpu=not torch.cuda.is_available(), kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)]
+        cpu=not torch.cuda.is_available(),
+        kwargs_handlers=[
+            DistributedDataParallelKwargs(find_unused_parameters=True),
+            InitProcessGroupKwargs(backend=None, timeout=PATIENCE),
+        ],
     )
     leads, rank, scheme = accelerator.is_main_process, accelerator.process_index, dataset.scheme
     report = report if leads else lambda message: None
@@ -137,7 +144,9 @@ def train(
 
 def _with_absolute_folders(config: Config) -> Config:
     """So that the run opens from any working directory."""
-    names = {key: getattr(config, key) for key in ("image_encoder", "text_encoder")}
-    return config.model_copy(
-        update={key: str(Path(name).resolve()) for key, name in names.items() if name and Path(name).is_dir()}
-    )
+
+    def absolute(name: str | None) -> str | None:
+        place = (name or "").removeprefix(TIMM)
+        return name.removesuffix(place) + str(Path(place).resolve()) if name and Path(place).is_dir() else name
+
+    return config.model_copy(update={key: absolute(getattr(config, key)) for key in ("image_encoder", "text_encoder")})
