@@ -40,9 +40,10 @@ def main(dataset: Dataset, runs: Path, protocols: list[str]) -> None:
         run = retrieval.load_run(runs / arm)
         # A model that never saw an attribute cannot take an attribute query.
         wanted = [p for p in protocols if (run.model.gna or "_" not in p) and (p != "attributes" or arm != "cmpm-cmpc")]
-        found = measure(run, dataset, wanted, BOTH, None, lambda message: None) if wanted else {}
+        measured = measure(run, dataset, wanted, BOTH, None, lambda message: None) if wanted else {}
+        found = {protocol: outcome for protocol, outcome in measured.items() if isinstance(outcome, Outcomes)}
         merged = merged or found
-        for protocol, figures in summarise(found).items():
+        for protocol, figures in summarise(measured).items():
             ours, theirs = merged[protocol.split("_")[0]], found[protocol]
             lead = ours.by_metric()["rank1"] - theirs.by_metric()["rank1"]
             cells = [

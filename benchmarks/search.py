@@ -68,7 +68,7 @@ def searching(run: retrieval.Run, dataset: Dataset, folder: Path) -> None:
             vectors = one.vectors.lerp(other.vectors, share) + 0.2 * real.vectors.std(0) * torch.randn_like(one.vectors)
             vectors *= one.vectors.norm(dim=1, keepdim=True) / vectors.norm(dim=1, keepdim=True)
             blend = Gallery(vectors.half(), one.probabilities.lerp(other.probabilities, share).half())
-            index.add(blend, pa.table([pa.nulls(SEGMENT, field.type) for field in ITEMS], schema=ITEMS), [])
+            index.add(blend, pa.table([pa.nulls(SEGMENT, field.type) for field in ITEMS], schema=ITEMS))
             exact.append(scores(queries, blend, model.columns, model.calibration.text))
     searcher, times, recalls = retrieval.Searcher(folder / "large", run), [], []
     for number, best in enumerate(torch.cat(exact, 1).topk(10).indices.tolist()):
@@ -93,10 +93,10 @@ def ranking(torchreid_file: str) -> None:
     start = time.perf_counter()
     cmc, mean_ap = theirs(-likeness, wanted, shown, asked_from, seen_from)
     middle = time.perf_counter()
-    ours = outcomes(
-        (rank_matches(likeness[q], matches[q], matches[q] & (seen_from == asked_from[q])), q)
-        for q in range(len(wanted))
-    ).summary()
+    ranks = (
+        rank_matches(likeness[q], matches[q], matches[q] & (seen_from == asked_from[q])) for q in range(len(wanted))
+    )
+    ours = outcomes((own, 0, len(own)) for own in ranks).summary()
     ratio = (middle - start) / (time.perf_counter() - middle)
     print(
         f"ranking: rank-1 {ours['rank1']} and mAP {ours['map']}; torchreid {100 * cmc[0]:.2f} and {100 * mean_ap:.2f}; {ratio:.0f} times as fast"

@@ -15,6 +15,7 @@ __all__ = [
     "build_index",
     "evaluate",
     "load_config",
+    "load_detector",
     "load_run",
     "open_query_image",
     "train",
@@ -22,6 +23,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from retrieval.config import Config, load_config
+    from retrieval.detection import load_detector
     from retrieval.evaluation.run import evaluate
     from retrieval.images import open_query_image
     from retrieval.model.checkpoint import Run, load_run
@@ -33,6 +35,7 @@ else:
         __name__,
         {
             "config": "Config load_config",
+            "detection": "load_detector",
             "evaluation.run": "evaluate",
             "images": "open_query_image",
             "model.checkpoint": "Run load_run",

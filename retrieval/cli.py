@@ -25,6 +25,11 @@ ModelOption = Annotated[
 ]
 
 
+DetectorOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A transformers detector, or faster-rcnn. Default: DETR.")
+]
+
+
 def _names(given: list[str] | None) -> list[str]:
     return [name.strip() for names in given or [] for name in names.split(",") if name.strip()]
 
@@ -57,6 +62,7 @@ def evaluate(
     results: Annotated[
         Path | None, typer.Option(metavar="DIR", help="For AVSS result files. Default: RUN/results.")
     ] = None,
+    detector: DetectorOption = None,
     image_root: ImageRootsOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -65,14 +71,23 @@ def evaluate(
         harmonize.Dataset(dataset, common.image_roots(image_root)),
         Path(run if Path(run).is_dir() else ".", "results"),
     )
-    found = retrieval.evaluate(retrieval.load_run(run), opened, _names(protocols), _names(sources), results or folder)
+    loaded = retrieval.load_run(run)
+    from retrieval.detection import DEFAULT_DETECTOR
+
+    found = retrieval.evaluate(
+        loaded, opened, _names(protocols), _names(sources), results or folder, detector=detector or DEFAULT_DETECTOR
+    )
     if as_json:
         common.print_json(found)
         return
     columns = ["queries", "rank1", "rank1_interval", "rank5", "rank10", "map", "map_interval", "minp"]
-    common.print_table(
-        ["protocol", *columns], ([name, *(figures.get(c, "") for c in columns)] for name, figures in found.items())
-    )
+    if ranked := [
+        [name, *(figures[column] for column in columns)] for name, figures in found.items() if "map" in figures
+    ]:
+        common.print_table(["protocol", *columns], ranked)
+    for name, figures in found.items():
+        if "map" not in figures:
+            print(f"{name}:", ", ".join(f"{measure} {value}" for measure, value in figures.items()))
 
 
 @app.command()
@@ -80,9 +95,22 @@ def index(
     run: RunArgument,
     photos: Photos,
     output: Annotated[Path, typer.Option("-o", "--output", metavar="INDEX", help="A new index, or one to add to.")],
+    frames: Annotated[
+        bool, typer.Option("--frames", help="They are whole frames or videos: find the persons first.")
+    ] = False,
+    detector: DetectorOption = None,
+    boxes: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Your own boxes: image,left,top,width,height.")
+    ] = None,
+    every: Annotated[float, typer.Option(min=0, metavar="SECONDS", help="The time between a video's frames.")] = 1,
 ) -> None:
-    """Embed photos of single persons. Photos that are already in the index are skipped."""
-    added = retrieval.build_index(retrieval.load_run(run), photos, output)
+    """Embed photos of single persons, or the persons in whole frames. Files already in the index are skipped."""
+    loaded = retrieval.load_run(run)
+    from retrieval.detection import DEFAULT_DETECTOR, GivenBoxes
+
+    chosen = GivenBoxes.from_csv(boxes, photos) if boxes else None
+    finder = chosen or (retrieval.load_detector(detector or DEFAULT_DETECTOR) if frames or detector else None)
+    added = retrieval.build_index(loaded, photos, output, finder, every)
     print(f"Added {added.added:,} to {output}; {added.already_there:,} files were there already.")
     if added.broken:
         print(f"{len(added.broken):,} files could not be read, such as {added.broken[0]}.")
@@ -90,7 +118,18 @@ def index(
 
 def _describe(hit: "Hit") -> list[object]:
     matches = " ".join(f"{'+' if match.matched else '-'}{match.attribute}" for match in hit.attributes)
-    return [hit.rank, hit.score, hit.file, matches, " ".join(f"{word}:{gate:.2f}" for word, gate in hit.word_gates)]
+    where = [
+        hit.file,
+        hit.box and ",".join(f"{side:.0f}" for side in hit.box),
+        hit.seconds is not None and f"at {hit.seconds:.1f} s",
+    ]
+    return [
+        hit.rank,
+        hit.score,
+        " ".join(filter(None, where)),
+        matches,
+        " ".join(f"{word}:{gate:.2f}" for word, gate in hit.word_gates),
+    ]
 
 
 @app.command()
@@ -99,6 +138,9 @@ def search(
     text: Annotated[str | None, typer.Option(help="A description.")] = None,
     attributes: Annotated[str | None, typer.Option(help='Such as "gender=female torso_color=red|pink".')] = None,
     image: Annotated[Path | None, typer.Option(help="A photo of the person.")] = None,
+    box: Annotated[
+        str | None, typer.Option(metavar="LEFT,TOP,WIDTH,HEIGHT", help="Where in --image the person is.")
+    ] = None,
     top: Annotated[int, typer.Option(min=1, help="How many hits.")] = 10,
     rerank: Annotated[bool, typer.Option("--rerank", help="Re-rank with GNA-RNN, and show its word gates.")] = False,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a contact sheet.")] = None,
@@ -108,7 +150,9 @@ def search(
     """Find people by description, attributes, photo, or several at once."""
     if not (text or attributes or image):
         raise harmonize.HarmonizeError("say whom to look for, with --text, --attributes or --image")
-    query = retrieval.Query(text, attributes, retrieval.open_query_image(image) if image else None)
+    if box and not image:
+        raise harmonize.HarmonizeError("--box says where in --image the person is, so it needs --image")
+    query = retrieval.Query(text, attributes, retrieval.open_query_image(image, box) if image else None)
     hits = retrieval.Searcher(folder, model).search(query, top, rerank)
     if html:
         from harmonize.pages import write_page

@@ -1,6 +1,7 @@
 """Crops: reading them, and telling them apart by content."""
 
 import io
+import math
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -30,14 +31,27 @@ def open_image(source: Path | bytes) -> Image.Image:
         return ImageOps.exif_transpose(image).convert("RGB")
 
 
-def open_query_image(source: Path | bytes) -> Image.Image:
+def open_query_image(source: Path | bytes, box: str | None = None) -> Image.Image:
+    """The photo, or the part of it within a box given as LEFT,TOP,WIDTH,HEIGHT."""
+    name = "the photo" if isinstance(source, bytes) else source
     try:
-        return open_image(source)
+        image = open_image(source)
     except BROKEN as error:
-        name = "the photo" if isinstance(source, bytes) else source
         raise HarmonizeError(
             f"{name}: {getattr(error, 'strerror', None) or 'not a JPEG, PNG, BMP or WebP image that can be read'}"
         ) from None
+    try:
+        return cut(image, parse_box(box) if box else None)
+    except ValueError as error:
+        raise HarmonizeError(f"{name}: {error}") from None
+
+
+def parse_box(text: str) -> Box:
+    with suppress(ValueError):
+        left, top, width, height = map(float, text.split(","))
+        if math.isfinite(left + top + width + height) and width > 0 and height > 0:
+            return left, top, width, height
+    raise HarmonizeError(f"'{text}' is no box; write LEFT,TOP,WIDTH,HEIGHT in pixels")
 
 
 def cut(image: Image.Image, box: Box | None) -> Image.Image:

@@ -69,7 +69,7 @@ def test_gna_affinity_and_its_loss():
 def test_metrics_by_hand():
     scores, matches = np.array([0.9, 0.8, 0.7, 0.6, 0.5]), np.array([1, 0, 1, 0, 1], bool)
     ranks = rank_matches(scores, matches, ignored=np.array([1, 0, 0, 0, 0], bool))
-    found = outcomes([(ranks, 0), (rank_matches(scores, matches & False), 1)]).summary()
+    found = outcomes([(ranks, 0, 2), (rank_matches(scores, matches & False), 1, 0)]).summary()
     assert found == {"rank1": 0, "rank5": 100, "rank10": 100, "map": 50, "minp": 50}
     assert rank_matches(np.zeros(5), matches).tolist() == [3, 4, 5]  # a model that says nothing must not win
 

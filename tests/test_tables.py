@@ -233,3 +233,8 @@ def test_columns_in_folder_names_and_files_that_are_not_read(tmp_path):
         ["spark:2", "test"],
         ["spark:1", "train"],
     ]
+
+
+def test_a_large_list_beside_the_chosen_one_is_no_large_record(tmp_path):
+    path = write(tmp_path / "a.json", {"images": [{"name": "x" * 1000}] * 2000, "annotations": ROWS})
+    assert len(table(convert(path, json_key="annotations"))) == 2

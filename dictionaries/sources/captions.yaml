@@ -25,11 +25,3 @@ sources:
     files: [data_captions.json]
     images: imgs
     image_names: '^\d{4}_c\d+_\d{4}\.jpg$'
-  prw:
-    images: frames
-    image_names: '^c\ds\d_\d{6}\.jpg$'
-    whole_frames: true
-    shares_people_with:
-      market-1501: both were cut from the same videos, under different person numbers
-      cuhk-pedes: its Market images were cut from the same videos as PRW
-      upar: its Market images were cut from the same videos as PRW

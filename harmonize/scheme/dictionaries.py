@@ -78,6 +78,13 @@ class Dictionaries:
             shares_people_with=old.shares_people_with | entry.shares_people_with,
         )
 
+    def source_of_image(self, image: str) -> str | None:
+        """The known source whose images are named like this one."""
+        patterns = ((name, entry.image_names) for name, entry in self.sources.items())
+        return next(
+            (name for name, pattern in patterns if pattern and re.search(pattern, image.replace("\\", "/"))), None
+        )
+
     @staticmethod
     def load(folder: "Dictionaries | str | os.PathLike[str] | None" = None) -> "Dictionaries":
         """The built-in dictionaries, with the YAML files under `folder` laid over them."""

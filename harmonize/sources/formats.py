@@ -9,7 +9,7 @@ from pathlib import Path
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.scheme.values import did_you_mean
-from harmonize.sources import avss, crops, market, pa100k, peta, table_files, tables
+from harmonize.sources import avss, coco, crops, cuhk_sysu, market, mot, pa100k, peta, prw, table_files, tables
 from harmonize.sources.files import images_under
 from harmonize.sources.records import ReadOptions, Source
 
@@ -19,6 +19,10 @@ _DETECTED: dict[str, tuple[Callable[[Path], bool], Reader]] = {
     "peta": (peta.detect, peta.read),
     "pa-100k": (pa100k.detect, pa100k.read),
     "avss": (avss.detect, avss.read),
+    "prw": (prw.detect, prw.read),
+    "coco": (coco.detect, coco.read),
+    "cuhk-sysu": (cuhk_sysu.detect, cuhk_sysu.read),
+    "mot": (mot.detect, mot.read),
 }
 READERS: dict[str, Reader] = {
     **{name: read for name, (_, read) in _DETECTED.items()},

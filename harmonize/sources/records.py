@@ -1,6 +1,7 @@
 """What every reader gives: batches of records, and the rows that it could not use."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -81,6 +82,19 @@ class Source:
 
 def as_json(value: object) -> str:
     return orjson.dumps(value, default=str, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS).decode()
+
+
+def boxed(record: Record, box: Sequence[float | str]) -> Record | Reject:
+    """The record with its box (left, top, width, height), cut off at the frame's left and top edges."""
+    left, top, width, height = map(float, box)
+    width, height = width + min(left, 0), height + min(top, 0)
+    if not (0 < width < math.inf and 0 < height < math.inf and math.isfinite(left + top)):
+        return Reject(
+            f"{record.image}, box {record.id}",
+            "the box has no size",
+            as_json({"image": record.image, "box": list(box)}),
+        )
+    return record._replace(box=(max(left, 0), max(top, 0), width, height))
 
 
 def in_batches(items: Iterable[Record | Reject]) -> Iterator[Records]:

@@ -147,7 +147,19 @@ def json_document(path: Path, options: ReadOptions, is_header: IsHeader) -> Iter
             )
             raise HarmonizeError(f"{path}: {found}")
         prefix = "" if is_header(keys) else f"{lists[0]}.item"
-    items = _json_items(path, options, lambda f: ijson.items(f, prefix, use_float=True, multiple_values=True))
+
+    def beside_other_keys(guard: _GuardedJson) -> Iterator[Any]:
+        for event in ijson.parse(guard, use_float=True, multiple_values=True):
+            if not event[0].startswith(prefix):  # what lies outside the list is no part of a record
+                guard.pending = guard.depth = 0
+            yield event
+
+    def records(guard: _GuardedJson) -> Iterator[Any]:
+        if "." in prefix:
+            return ijson.items(beside_other_keys(guard), prefix)
+        return ijson.items(guard, prefix, use_float=True, multiple_values=True)
+
+    items = _json_items(path, options, records)
     return _chunks("record", items)
 
 

@@ -1,7 +1,6 @@
 """Caption files, and tables of labels that a crosswalk explains: one file, a folder or a glob of shards."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -98,12 +97,7 @@ class _Table:
                 f"{path}: none of {', '.join(keys)} is a known name for descriptions; name one with --text-column"
             )
         image = next((str(row[layout.image]) for row, layout in zip(objects, layouts, strict=True) if layout.image), "")
-        by_image = (
-            n
-            for n, e in self.dictionaries.sources.items()
-            if e.image_names and re.search(e.image_names, image.replace("\\", "/"))
-        )
-        self.kind = crosswalk or self.kind or next(by_image, None)
+        self.kind = crosswalk or self.kind or self.dictionaries.source_of_image(image)
         return replace(self.columns, has_labels=crosswalk is not None)
 
 

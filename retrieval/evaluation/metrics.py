@@ -44,15 +44,49 @@ def rank_matches(scores: Floats, matches: Flags, ignored: Flags | None = None) -
     return len(others) - np.searchsorted(others, found) + np.arange(1, len(found) + 1)
 
 
-def outcomes(queries: Iterable[tuple[NDArray[np.int64], int]]) -> Outcomes:
-    """From each query's match ranks and its unit."""
+def outcomes(queries: Iterable[tuple[NDArray[np.int64], int, int]]) -> Outcomes:
+    """From each query's match ranks, its unit, and how many matches there were to find: a detector may miss some."""
     rows = [
-        (ranks[0], (np.arange(1, len(ranks) + 1) / ranks).mean(), len(ranks) / ranks[-1], unit)
-        for ranks, unit in queries
+        (
+            ranks[0],
+            (np.arange(1, len(ranks) + 1) / ranks).sum() / wanted,
+            (len(ranks) == wanted) * wanted / ranks[-1],
+            unit,
+        )
         if len(ranks)
+        else (np.inf, 0, 0, unit)
+        for ranks, unit, wanted in queries
+        if wanted
     ]
     first, precision, penalty, unit = np.array(rows, float).reshape(-1, 4).T
     return Outcomes(first, precision, penalty, unit.astype(np.int64))
+
+
+def overlaps(boxes: Floats, others: Floats) -> Floats:
+    """Intersection over union (N, M) of boxes (N, 4) and (M, 4), each left, top, width, height."""
+    one, other = boxes[:, None], others[None]
+    sides = np.minimum(one[..., :2] + one[..., 2:], other[..., :2] + other[..., 2:]) - np.maximum(
+        one[..., :2], other[..., :2]
+    )
+    shared = sides.clip(min=0).prod(2)
+    return shared / (one[..., 2:].prod(2) + other[..., 2:].prod(2) - shared).clip(min=1e-9)
+
+
+def detection_average_precision(frames: Iterable[tuple[Floats, Floats, Floats, Flags]]) -> tuple[float, float]:
+    """AP and recall at IoU 0.5, from each frame's detected boxes, their scores, its true boxes and which of those are junk."""
+    scores, correct, wanted = [], [], 0
+    for boxes, confidence, truth, is_junk in frames:
+        wanted += int((~is_junk).sum())
+        free, shared = ~is_junk, overlaps(boxes, truth)
+        for row in np.argsort(-confidence, kind="stable"):
+            fits = np.where(free, shared[row], 0)
+            if found := fits.max(initial=0) >= 0.5:
+                free[fits.argmax()] = False
+            if found or shared[row, is_junk].max(initial=0) < 0.5:
+                scores.append(confidence[row])
+                correct.append(found)
+    ranks = rank_matches(np.array(scores, float), np.array(correct, bool))
+    return float((np.arange(1, len(ranks) + 1) / ranks).sum() / max(wanted, 1)), len(ranks) / max(wanted, 1)
 
 
 def interval(values: Floats, unit: NDArray[np.int64], seed: int = 0) -> list[float]:

@@ -87,7 +87,7 @@ def _shared_codes(task: Task, column: Callable[[pd.DataFrame], pd.Series]) -> tu
 def judge(scored: list[tuple[Task, Scorer]]) -> Outcomes:
     """Rank in chunks, so that memory does not grow with the number of queries."""
 
-    def ranked() -> Iterator[tuple[NDArray[np.int64], int]]:
+    def ranked() -> Iterator[tuple[NDArray[np.int64], int, int]]:
         for number, (task, scorer) in enumerate(scored):
             wanted, shown = _shared_codes(task, lambda rows, truth=task.truth: rows[truth])  # type: ignore[misc]
             # The same person on the same camera is left out; with no camera known, the query's own image is.
@@ -96,6 +96,7 @@ def judge(scored: list[tuple[Task, Scorer]]) -> Outcomes:
                 for query, row in enumerate(scorer(slice(start, start + CHUNK)).numpy(), start):
                     matches = shown == wanted[query]
                     ignored = matches & (seen_from == asked_from[query]) if task.kind == "image" else None
-                    yield rank_matches(row, matches, ignored), int(wanted[query]) * len(scored) + number
+                    ranks = rank_matches(row, matches, ignored)
+                    yield ranks, int(wanted[query]) * len(scored) + number, len(ranks)
 
     return outcomes(ranked())

@@ -12,15 +12,21 @@ from torch import Tensor
 
 from harmonize import Dataset, HarmonizeError
 from harmonize.cli.common import progress
+from retrieval.detection import DEFAULT_DETECTOR, GivenBoxes, load_detector
+from retrieval.evaluation import frames
 from retrieval.evaluation.metrics import Outcomes, interval
 from retrieval.evaluation.protocols import Embedded, Task, embed, judge, select, tasks
+from retrieval.images import Box
 from retrieval.model.checkpoint import Run
 from retrieval.model.model import Model
 from retrieval.model.reranking import gains
 from retrieval.rows import Report, read_rows, to_stderr, with_crops
 from retrieval.training.gna_phase import alone
 
-DEFAULT_PROTOCOLS = ("text", "text_reranked", "attributes", "image", "avss_task1")
+ON_FRAMES = ("detection", "frames", "avss_task2")
+DEFAULT_PROTOCOLS = ("text", "text_reranked", "attributes", "image", "avss_task1", *ON_FRAMES)
+GIVEN = "given"  # in place of a detector: the dataset's own boxes
+Measured = dict[str, Outcomes | dict[str, float]]
 PROTOCOLS = (*DEFAULT_PROTOCOLS, "text_gna")  # scoring every pair with the LSTM is slow, so it waits to be asked for
 
 
@@ -36,11 +42,12 @@ def _refuse_leaks(run: Run, dataset: Dataset, rows: pd.DataFrame) -> None:
 
 
 def _protocol_rows(protocol: str, rows: pd.DataFrame, dataset: Dataset) -> pd.DataFrame:
-    is_task1 = (
-        rows["source"].isin([s.name for s in dataset.manifest.sources if s.kind == "avss"]) & rows["person_id"].isna()
-    )
+    is_avss = rows["source"].isin([source.name for source in dataset.manifest.sources if source.kind == "avss"])
+    is_task1 = is_avss & rows["person_id"].isna()
     if protocol == "avss_task1":
         return rows[is_task1]
+    if protocol in ON_FRAMES:  # Task 2 marks one person in a frame, so it cannot judge a detector
+        return rows[rows["box"].notna() & (is_avss == (protocol == "avss_task2"))]
     chosen = select(protocol.split("_")[0], rows[~is_task1])
     has_protocol = chosen["source"].isin(chosen.loc[chosen["role"] == "query", "source"])
     # A source with a published query set is measured alone, so that its figures stay comparable.
@@ -64,23 +71,56 @@ def _write_task1_ranking(embedded: Embedded, model: Model, folder: Path) -> None
             writer.writerow([labels[number].get("query_id", number), *(labels[at]["filename"] for at in order)])
 
 
+def _on_frames(
+    model: Model, chosen: dict[str, pd.DataFrame], dataset: Dataset, name: str, results: Path | None
+) -> Measured:
+    chosen = {protocol: rows for protocol, rows in chosen.items() if len(rows)}
+    if not chosen:
+        return {}
+    given: dict[Path, list[Box]] = {}
+    for crop in dict.fromkeys(crop for rows in chosen.values() for crop in rows.loc[rows["role"] != "junk", "crop"]):
+        given.setdefault(crop.file, []).append(crop.box)
+    detector, found = GivenBoxes(name, given) if name == GIVEN else load_detector(name), Measured()
+    if (rows := chosen.get("frames", chosen.get("detection"))) is not None:
+        searched = [frames.detect_all(model, own, detector) for _, own in rows.groupby("source")]
+        if "detection" in chosen and name != GIVEN:
+            found["detection"] = frames.detection_figures(searched)
+        if "frames" in chosen and len((outcome := frames.person_search(model, searched)).unit):
+            found["frames"] = outcome
+    if "avss_task2" in chosen:
+        found["avss_task2"] = frames.avss_task2(
+            model, frames.detect_all(model, chosen["avss_task2"], detector), dataset.scheme, results
+        )
+    return found
+
+
 def measure(
-    run: Run, dataset: Dataset, protocols: Sequence[str], sources: Sequence[str], results: Path | None, report: Report
-) -> dict[str, Outcomes]:
+    run: Run,
+    dataset: Dataset,
+    protocols: Sequence[str],
+    sources: Sequence[str],
+    results: Path | None,
+    report: Report,
+    detector: str = DEFAULT_DETECTOR,
+) -> Measured:
     if unknown := set(protocols) - set(PROTOCOLS):
         raise HarmonizeError(f"--protocols: no protocol '{min(unknown)}'; choose from {', '.join(PROTOCOLS)}")
     model, rows = run.model, read_rows(dataset, sources)
     allowed = [
         p
         for p in protocols or DEFAULT_PROTOCOLS
-        if (model.gna if p.startswith("text_") else p == "image" or model.heads or model.encoders.text)
+        if (
+            model.gna
+            if p.startswith("text_")
+            else p in ("image", "detection", "frames") or model.heads or model.encoders.text
+        )
     ]
     wanted = {protocol: _protocol_rows(protocol, rows[rows["split"] == "test"], dataset).index for protocol in allowed}
     rows = with_crops(rows[rows.index.isin([at for index in wanted.values() for at in index])], dataset, "test", report)
     _refuse_leaks(run, dataset, rows)
-    found = {}
-    for protocol, index in wanted.items():
-        own = rows[rows.index.isin(index)]
+    chosen = {protocol: rows[rows.index.isin(index)] for protocol, index in wanted.items()}
+    found = _on_frames(model, {p: chosen.pop(p) for p in ON_FRAMES if p in chosen}, dataset, detector, results)
+    for protocol, own in chosen.items():
         listed = (
             [Task("attributes", own, own, "record_id")][: len(own)]
             if protocol == "avss_task1"
@@ -113,10 +153,13 @@ def measure(
     return found
 
 
-def summarise(found: dict[str, Outcomes]) -> dict[str, dict[str, Any]]:
+def summarise(found: Measured) -> dict[str, dict[str, Any]]:
     """In per cent, with 95% bootstrap intervals over persons."""
     summaries: dict[str, dict[str, Any]] = {}
     for protocol, outcome in found.items():
+        if isinstance(outcome, dict):
+            summaries[protocol] = outcome
+            continue
         intervals = {f"{name}_interval": interval(outcome.by_metric()[name], outcome.unit) for name in ("rank1", "map")}
         summaries[protocol] = {**outcome.summary(), **intervals, "queries": len(outcome.unit)}
         if protocol == "avss_task1":
@@ -131,5 +174,6 @@ def evaluate(
     sources: Sequence[str] = (),
     results: Path | None = None,
     report: Report = to_stderr,
+    detector: str = DEFAULT_DETECTOR,
 ) -> dict[str, dict[str, Any]]:
-    return summarise(measure(run, dataset, protocols, sources, results, report))
+    return summarise(measure(run, dataset, protocols, sources, results, report, detector))

@@ -29,7 +29,7 @@ def fingerprint(module: nn.Module) -> str:
     return digest.hexdigest()[:24]
 
 
-def _transformers() -> Any:
+def quiet_transformers() -> Any:
     import transformers
 
     transformers.logging.set_verbosity_error()
@@ -136,7 +136,7 @@ class Encoders(nn.Module):
         self._networks.clear()
 
     def _network(self, name: str, role: str) -> tuple[Any, str]:
-        library, place = _transformers(), str(self._saved / role) if self._saved else name
+        library, place = quiet_transformers(), str(self._saved / role) if self._saved else name
         if name not in self._networks:
             missing: Sequence[str] = ()
             if self._saved or not self._config.pretrained:
@@ -157,14 +157,14 @@ class Encoders(nn.Module):
 
     def _image(self) -> ImageEncoder:
         network, place = self._network(self._config.image_encoder, "image")
-        processor = _transformers().AutoImageProcessor.from_pretrained(place)
+        processor = quiet_transformers().AutoImageProcessor.from_pretrained(place)
         self._parts["image"].append(processor)
         tower, projection = getattr(network, "vision_model", network), getattr(network, "visual_projection", None)
         return ImageEncoder(tower, projection, processor.image_mean, processor.image_std, self._config)
 
     def _text(self, name: str) -> TextEncoder:
         network, place = self._network(name, "text")
-        tokenizer = _transformers().AutoTokenizer.from_pretrained(place)
+        tokenizer = quiet_transformers().AutoTokenizer.from_pretrained(place)
         self._parts["text"].append(tokenizer)
         tower = getattr(network, "text_model", network)
         return TextEncoder(tower, getattr(network, "text_projection", None), tokenizer, tower is not network)

@@ -108,13 +108,18 @@ class Index:
         for name in ("_arrays", "items", "_codes"):
             self.__dict__.pop(name, None)
 
-    def add(self, gallery: Gallery, items: pa.Table, replaced: list[int]) -> None:
+    def drop(self, rows: list[int]) -> None:
+        if rows:
+            self.info.replaced = sorted({*self.info.replaced, *rows})
+            self._commit()
+
+    def add(self, gallery: Gallery, items: pa.Table) -> None:
         segment = len(self.info.segments)
         np.save(self._path(segment, "vectors.npy"), gallery.vectors.half().numpy())
         np.save(self._path(segment, "probabilities.npy"), gallery.probabilities.half().numpy())
         pq.write_table(items, self._path(segment, "parquet"))
         self.info.segments.append(len(items))
-        self.info.replaced += replaced
+
         self._commit()
 
     def update_codes(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -11,16 +11,22 @@ import torch
 import harmonize
 from harmonize import Dataset, HarmonizeError
 from harmonize.cli.common import progress
-from harmonize.sources.files import images_under
+from harmonize.sources.files import IMAGE_SUFFIXES, walk
 from retrieval import images
+from retrieval.detection import VIDEO_SUFFIXES, Detector, frames_of
 from retrieval.images import Crop
 from retrieval.model.checkpoint import Run
 from retrieval.model.model import Model
 from retrieval.model.scoring import Gallery
+from retrieval.search.frames import embed_persons
 from retrieval.search.index import ITEMS, open_for_adding
 
-SEGMENT = 4096  # also the most work that a kill loses
+SEGMENT, FRAMES_SEGMENT = 4096, 256  # also the most work that a kill loses
 SURE = 0.9  # a predicted set is the fewest values that are this likely together
+
+
+Item = dict[str, Any]
+Segment = tuple[list[Item], Gallery]
 
 
 class Added(NamedTuple):
@@ -29,14 +35,12 @@ class Added(NamedTuple):
     broken: list[Path]
 
 
-def photos_in(photos: Path) -> list[Path]:
-    found = [photos / name for name in images_under(photos)] if photos.is_dir() else [photos][: photos.is_file()]
-    if not found:
-        raise HarmonizeError(
-            f"{photos}: holds no JPEG, PNG, BMP or WebP images"
-            if photos.exists()
-            else f"{photos}: no such file or folder"
-        )
+def photos_in(photos: Path, suffixes: tuple[str, ...] = IMAGE_SUFFIXES) -> list[Path]:
+    if not photos.exists():
+        raise HarmonizeError(f"{photos}: no such file or folder")
+    listed = [photos / name for name in walk(photos)] if photos.is_dir() else [photos]
+    if not (found := [file for file in listed if file.suffix.lower() in suffixes]):
+        raise HarmonizeError(f"{photos}: holds no file ending in {', '.join(suffixes)}; a video needs --frames")
     return found
 
 
@@ -60,19 +64,57 @@ def _embed(model: Model, files: Sequence[Path], broken: list[Path]) -> Iterator[
                 yield [file for file, good in zip(segment, read, strict=True) if good], Gallery.join(galleries)
 
 
-def build_index(run: Run, photos: Path, folder: Path) -> Added:
-    """Add the photos that are new or changed. The same call therefore resumes after a kill."""
-    files, broken, added = photos_in(photos.resolve()), list[Path](), 0
+def _embed_frames(
+    model: Model, files: Sequence[Path], detector: Detector, every: float, broken: list[Path]
+) -> Iterator[Segment]:
+    """Segments end between files, so that a file is in the index whole or not at all."""
+    items: list[Item] = []
+    galleries: list[Gallery] = []
+    with progress("files searched for persons", len(files)) as advance:
+        for file in files:
+            try:
+                found = [
+                    (seconds, *embed_persons(model, frame, detector(frame, file)))
+                    for frame, seconds in frames_of(file, every)
+                ]
+            except images.BROKEN:
+                broken.append(file)
+                found = []
+            items += [{"file": file, "box": box, "seconds": seconds} for seconds, boxes, _ in found for box in boxes]
+            galleries += [gallery for _, _, embedded in found for gallery in embedded]
+            advance(1)
+            if items and (len(items) >= FRAMES_SEGMENT or file == files[-1]):
+                yield items, Gallery.join(galleries)
+                items, galleries = [], []
+
+
+def build_index(run: Run, photos: Path, folder: Path, detector: Detector | None = None, every: float = 1) -> Added:
+    """Add the files that are new or changed, so the same call resumes after a kill.
+
+    With a detector they are whole frames or videos, of which one frame in `every` seconds is taken.
+    """
+    files = photos_in(photos.resolve(), IMAGE_SUFFIXES + VIDEO_SUFFIXES if detector else IMAGE_SUFFIXES)
+    stamps = {file: stamp(file) + (f" {detector.name} {every}" if detector else "") for file in files if file.exists()}
+    broken, added = [file for file in files if file not in stamps], 0
     with open_for_adding(folder, run) as index:
         known = index.items.select(["file", "stamp"]).to_pydict()
-        latest = {file: (row, was) for row, (file, was) in enumerate(zip(known["file"], known["stamp"], strict=True))}
-        stamps = {file: stamp(file) if file.exists() else "" for file in files}
-        todo = [file for file in files if latest.get(str(file), (0, None))[1] != stamps[file]]
-        for read, gallery in _embed(run.model, todo, broken):
-            items = pa.Table.from_pylist([{"file": str(file), "stamp": stamps[file]} for file in read], ITEMS)
-            index.add(gallery, items, [latest[str(file)][0] for file in read if str(file) in latest])
-            added += len(read)
-    return Added(added, len(files) - len(todo), broken)
+        latest, rows_of = dict(zip(known["file"], known["stamp"], strict=True)), dict[str, list[int]]()
+        for row, name in enumerate(known["file"]):
+            rows_of.setdefault(name, []).append(row)
+        gone = set(index.info.replaced)
+        todo = [file for file in stamps if latest.get(str(file)) != stamps[file] or rows_of[str(file)][-1] in gone]
+        index.drop([row for file in todo for row in rows_of.get(str(file), [])])
+        if detector:
+            segments = _embed_frames(run.model, todo, detector, every, broken)
+        else:
+            segments = (
+                ([{"file": file} for file in read], gallery) for read, gallery in _embed(run.model, todo, broken)
+            )
+        for items, gallery in segments:
+            listed = [item | {"file": str(item["file"]), "stamp": stamps[item["file"]]} for item in items]
+            index.add(gallery, pa.Table.from_pylist(listed, ITEMS))
+            added += len(items)
+    return Added(added, len(stamps) - len(todo), broken)
 
 
 def predicted_sets(run: Run, probabilities: torch.Tensor) -> torch.Tensor:

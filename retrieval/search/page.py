@@ -7,22 +7,36 @@ from typing import Any
 from fastapi import FastAPI, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse, HTMLResponse
+from PIL import Image, ImageDraw, ImageOps
 
 from harmonize import pages
 from harmonize.pages.server import local_app
 from retrieval import images
+from retrieval.detection import frames_of
 from retrieval.search.searching import Hit, Query, Searcher
 
 TEMPLATES = Path(__file__).parent / "templates"
-THUMBNAIL = (200, 280)
+THUMBNAIL, SCENE = (200, 280), (498, 280)
 MOST_HITS = 200
 
 
 def _picture(hit: Hit) -> str | None:
+    """A crop; or a frame with the box drawn, beside the person's crop."""
     try:
-        return pages.inline_image(images.open_image(Path(hit.file)), THUMBNAIL)
-    except images.BROKEN:
+        frame, _ = next(frames_of(Path(hit.file), 1, hit.seconds or 0))
+        if hit.box is None:
+            return pages.inline_image(frame, THUMBNAIL)
+        person, scene = (
+            ImageOps.contain(image, size) for image, size in ((images.cut(frame, hit.box), THUMBNAIL), (frame, SCENE))
+        )
+    except (*images.BROKEN, StopIteration):
         return None
+    left, top, width, height = (value * scene.width / frame.width for value in hit.box)
+    ImageDraw.Draw(scene).rectangle((left, top, left + width, top + height), outline="#19e66b", width=3)
+    both = Image.new("RGB", (person.width + 6 + scene.width, max(person.height, scene.height)), "white")
+    both.paste(person)
+    both.paste(scene, (person.width + 6, 0))
+    return pages.inline_image(both, both.size)
 
 
 def contact_sheet(query: Query, hits: list[Hit], template: str = "sheet.html") -> str:

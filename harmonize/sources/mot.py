@@ -1,0 +1,64 @@
+"""MOT Challenge sequences: `gt/gt.txt` beside `img1/`."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from harmonize.errors import HarmonizeError
+from harmonize.scheme.dictionaries import Dictionaries
+from harmonize.sources.files import open_text
+from harmonize.sources.records import ReadOptions, Record, Reject, Source, as_json, boxed, in_batches
+
+KIND = "mot"
+PEDESTRIAN = (1, -1)  # MOT15 has no classes, and other numbers in that column
+LATER_COLUMNS = 9  # MOT16 and later end in class and visibility
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path] * (path.name.lower() == "gt.txt")
+    return sorted(file for depth in range(4) for file in path.glob("*/" * depth + "gt.txt"))
+
+
+def detect(path: Path) -> bool:
+    return bool(_files(path))
+
+
+def _sequence(file: Path) -> Path:
+    return file.parent.parent if file.parent.name == "gt" else file.parent
+
+
+def read(path: Path, options: ReadOptions, dictionaries: Dictionaries) -> Source:
+    files = [file.resolve() for file in (_files(path) if path.is_dir() else [path])]
+    if not files:
+        raise HarmonizeError(f"{path}: holds no gt.txt")
+    root = min(path.resolve(), _sequence(files[0]), key=lambda folder: len(folder.parts))
+
+    def records() -> Iterator[Record | Reject]:
+        for file in files:
+            folder = _sequence(file).relative_to(root)
+            split = next((dictionaries.splits[name] for name in folder.parts if name in dictionaries.splits), None)
+            # MOT17 holds each video three times, once for each detector.
+            video, name = re.sub(r"-(DPM|FRCNN|SDP)$", "", _sequence(file).name), _sequence(file).name
+            with open_text(file, options.encoding) as lines:
+                for number, line in ((number, line) for number, line in enumerate(lines, 1) if line.strip()):
+                    try:
+                        frame, person, left, top, width, height, *rest = map(float, line.split(","))
+                        counts = not rest or (
+                            rest[0] != 0 and (len(rest) + 6 != LATER_COLUMNS or rest[1] in PEDESTRIAN)
+                        )
+                        local, image = f"{name}/{number}", (folder / "img1" / f"{int(frame):06}.jpg").as_posix()
+                        who = f"{video}/{int(person)}" if counts and person >= 0 else None
+                    except (ValueError, OverflowError):
+                        yield Reject(
+                            f"{name}/gt.txt, line {number}",
+                            "not `frame, person, x, y, width, height`",
+                            as_json(line.strip()),
+                        )
+                        continue
+                    record = Record(
+                        local, local, who, split, image, role=None if counts else "junk", frame=f"{name}/{int(frame)}"
+                    )
+                    yield boxed(record, (left - 1, top - 1, width, height))  # MOT counts pixels from 1
+
+    return Source(options.source or KIND, KIND, files, in_batches(records()), root)

@@ -1,0 +1,152 @@
+"""Protocols on whole frames: detection, person search as in PRW and CUHK-SYSU, and AVSS Task 2."""
+
+import csv
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import torch
+
+from harmonize import Scheme
+from harmonize.cli.common import progress
+from retrieval import images
+from retrieval.detection import Detection, Detector
+from retrieval.evaluation.metrics import Floats, Outcomes, detection_average_precision, outcomes, overlaps, rank_matches
+from retrieval.model.model import Model
+from retrieval.model.scoring import Gallery, Queries, scores
+from retrieval.rows import sets_of
+from retrieval.search.frames import embed_persons
+
+TASK2_GOOD_OVERLAP = 0.4
+
+
+@dataclass
+class Detected:
+    """One source's test frames after the detector and the model. `frame` and `boxes` describe the gallery's rows."""
+
+    rows: pd.DataFrame  # with the number of each row's frame under `frame_number`
+    detections: list[list[Detection]]  # by frame, the unsure ones too
+    frame: np.ndarray
+    boxes: Floats
+    gallery: Gallery | None
+
+
+def _boxes(rows: pd.DataFrame) -> Floats:
+    return np.array(rows["box"].tolist(), float).reshape(-1, 4)
+
+
+def detect_all(model: Model, rows: pd.DataFrame, detector: Detector) -> Detected:
+    numbers, files = pd.factorize(pd.Series([crop.file for crop in rows["crop"]]))
+    detections, frame, boxes, galleries = [], list[int](), [], []
+    with progress("frames searched", len(files)) as advance:
+        for number, file in enumerate(files):
+            image = images.open_image(file)
+            detections.append(detector(image, file))
+            kept, embedded = embed_persons(model, image, detections[-1])
+            frame += [number] * len(kept)
+            boxes += kept
+            galleries += embedded
+            advance(1)
+    gallery = Gallery.join(galleries) if galleries else None
+    return Detected(
+        rows.assign(frame_number=numbers),
+        detections,
+        np.array(frame, int),
+        np.array(boxes, float).reshape(-1, 4),
+        gallery,
+    )
+
+
+def _annotated(rows: pd.DataFrame) -> pd.DataFrame:
+    """PRW lists its queries a second time, beside the frame's own boxes."""
+    repeated = (rows["role"] == "query") & rows.duplicated(["frame_number", "person_id"], keep=False)
+    return rows[~repeated]
+
+
+def detection_figures(searched: list[Detected]) -> dict[str, float]:
+    frames = []
+    for found in searched:
+        for number, rows in _annotated(found.rows).groupby("frame_number"):
+            boxes = np.array([(*box, score) for box, score in found.detections[number]], float).reshape(-1, 5)
+            frames.append((boxes[:, :4], boxes[:, 4], _boxes(rows), (rows["role"] == "junk").to_numpy()))
+    precision, recall = detection_average_precision(frames)
+    return {"ap": round(100 * precision, 2), "recall": round(100 * recall, 2), "frames": len(frames)}
+
+
+def _score(model: Model, found: Detected, queries: Queries, weight: float) -> Floats:
+    return scores(queries, found.gallery, model.columns, weight)[0].numpy() if found.gallery else np.zeros(0)
+
+
+def person_search(model: Model, searched: list[Detected]) -> Outcomes:
+    """One hit a frame, the query's frame left out, and AP multiplied by recall, so that a missed person costs."""
+
+    def ranked() -> Iterator[tuple[np.ndarray, int, int]]:
+        unit = 0
+        for found in searched:
+            known = found.rows[found.rows["person_id"].notna()]
+            queries = (
+                known[known["role"] == "query"]
+                if (known["role"] == "query").any()
+                else known.drop_duplicates("person_id")
+            )
+            vectors = (
+                model.embed_crops(queries["crop"].tolist(), queries["key"].tolist()).vectors
+                if len(queries)
+                else torch.zeros(0)
+            )
+            by_person = dict(list(_annotated(known).groupby("person_id")))
+            units = pd.factorize(queries["person_id"])[0] + unit
+            for vector, person, own_frame, own_unit in zip(
+                vectors, queries["person_id"], queries["frame_number"], units, strict=True
+            ):
+                likeness = _score(model, found, Queries(vector[None], torch.zeros(1, 1, dtype=torch.int64)), 0)
+                truth = by_person.get(person, known[:0]).query(f"frame_number != {own_frame}")
+                matches = np.zeros(len(likeness), bool)
+                for number, box in zip(truth["frame_number"], _boxes(truth), strict=True):
+                    there = np.flatnonzero(found.frame == number)
+                    needed = min(0.5, box[2] * box[3] / ((box[2] + 10) * (box[3] + 10)))
+                    if len(close := there[overlaps(found.boxes[there], box[None])[:, 0] >= needed]):
+                        matches[close[likeness[close].argmax()]] = True
+                yield rank_matches(likeness, matches, found.frame == own_frame), int(own_unit), len(truth)
+            unit += len(queries)
+
+    return outcomes(ranked())
+
+
+def avss_task2(model: Model, found: Detected, scheme: Scheme, results: Path | None) -> dict[str, float]:
+    """In each marked frame, the box that best fits the subject's attributes. Writes the organisers' `NNN.txt` files."""
+    by_sequence = []
+    for number, (person, rows) in enumerate(found.rows.groupby("source_person_id")):
+        likeness = _score(
+            model, found, model.embed_sets(sets_of(rows[:1], scheme, model.scheme)), model.calibration.attributes
+        )
+        lines, reached, position = [], [], 0
+        for labels, frame, box in zip(rows["source_labels"], rows["frame_number"], _boxes(rows), strict=True):
+            # The organisers count all of a sequence's frames, and a row's labels hold the unmarked ones around it.
+            marked = [element.get("gt", "").lower() == "true" for element in json.loads(labels)["frames"]]
+            index, position = position + marked.index(True), position + len(marked)
+            there = np.flatnonzero(found.frame == frame)
+            best = found.boxes[there[likeness[there].argmax()]] if len(there) else None
+            reached.append(0 if best is None else overlaps(best[None], box[None]).item())
+            if best is not None:
+                lines.append([index, *np.round([*best[:2], *(best[:2] + best[2:])]).astype(int)])
+        by_sequence.append(reached)
+        if results:
+            digits = person.rpartition("_")[2]
+            (results / "avss_task2").mkdir(parents=True, exist_ok=True)
+            with (results / "avss_task2" / f"{int(digits) if digits.isdecimal() else number:03}.txt").open(
+                "w", newline=""
+            ) as file:
+                csv.writer(file, lineterminator="\n").writerows([["frame", "left", "top", "right", "bottom"], *lines])
+    mean, good = (
+        np.mean([np.mean(own) for own in by_sequence]),
+        (np.concatenate(by_sequence) >= TASK2_GOOD_OVERLAP).mean(),
+    )
+    return {
+        "iou": round(100 * float(mean), 2),
+        "frames_above_0.4": round(100 * float(good), 2),
+        "sequences": len(by_sequence),
+    }

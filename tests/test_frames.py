@@ -1,0 +1,165 @@
+"""Finding persons in whole frames. The frames are drawn, with three figures at known places."""
+
+import json
+import random
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+
+import retrieval
+from examples.make_sample import Person, figure
+from harmonize import HarmonizeError
+from retrieval import Query, Searcher
+from retrieval.detection import Detection, FasterRcnn, GivenBoxes
+from retrieval.evaluation import frames
+from retrieval.evaluation.metrics import detection_average_precision
+from retrieval.rows import read_rows, with_crops
+from retrieval.search.page import contact_sheet
+from tests import coded
+from tests.helpers import convert, run, write
+
+CAST = [
+    Person(female=True, top="yellow", bottom="purple", long_sleeves=True, shorts=False, backpack=True),
+    Person(female=False, top="black", bottom="white", long_sleeves=False, shorts=True, backpack=False),
+    Person(female=False, top="green", bottom="blue", long_sleeves=True, shorts=False, backpack=False),
+]
+BOXES = [(10 + 50 * place, 16, 32, 64) for place in range(3)]
+
+
+def frame(number):
+    """Person p stands at place (p + number) % 3."""
+    image = Image.new("RGB", (160, 96), (180, 180, 168))
+    for person, looks in enumerate(CAST):
+        image.paste(figure(looks, random.Random(number + 10 * person)), BOXES[(person + number) % 3][:2])
+    return image
+
+
+class AtThePlaces:
+    name = "places"
+
+    def __init__(self, *missed):
+        self.missed = missed
+
+    def __call__(self, image, file):
+        return [Detection(box, 0.9) for box in BOXES if (file.stem, box) not in self.missed] + [
+            Detection((0, 0, 9, 9), 0.2)
+        ]
+
+
+@pytest.fixture(scope="module")
+def sequence(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("frames") / "walk"
+    (folder / "img1").mkdir(parents=True)
+    for number in (1, 2, 3):
+        frame(number).save(folder / f"img1/{number:06}.jpg", quality=95)
+    lines = (f"{n},{p},{BOXES[(p + n) % 3][0] + 1},17,32,64,1,-1,-1,-1\n" for n in (1, 2, 3) for p in range(3))
+    write(folder / "gt/gt.txt", "".join(lines))
+    return folder
+
+
+def test_index_with_own_boxes_and_search_by_a_box(sample, trained, sequence, tmp_path):
+    lines = (f"{n:06}.jpg,{','.join(map(str, box))}\n" for n in (2, 3) for box in BOXES)
+    boxes = write(tmp_path / "boxes.csv", "Image,left,top,width,height\n" + "".join(lines))
+    assert (
+        "Added 6"
+        in run(
+            "index", sample / "run", sequence / "img1", "-o", tmp_path / "index", "--boxes", boxes, program="retrieval"
+        ).stdout
+    )
+    arguments = ("--image", sequence / "img1/000001.jpg", "--box", "60,16,32,64", "--top", 2, "--json")
+    hits = json.loads(run("search", tmp_path / "index", *arguments, program="retrieval").stdout)
+    assert sorted((Path(hit["file"]).name, hit["box"][0]) for hit in hits) == [("000002.jpg", 110), ("000003.jpg", 10)]
+    with pytest.raises(HarmonizeError, match="outside the 160 x 96"):
+        retrieval.open_query_image(sequence / "img1/000001.jpg", "500,0,9,9")
+    with pytest.raises(HarmonizeError, match="line 2"):
+        GivenBoxes.from_csv(write(boxes, "image,x,y\n000001.jpg,1,2\n"), sequence / "img1")
+
+
+def test_a_video_is_sampled_searched_and_drawn(trained, tmp_path):
+    with av.open(tmp_path / "walk.mp4", "w") as video:
+        stream = video.add_stream("mpeg4", rate=2, width=160, height=96, bit_rate=2_000_000)
+        for number in range(6):
+            video.mux(stream.encode(av.VideoFrame.from_image(frame(number))))
+        video.mux(stream.encode())
+    write(tmp_path / "broken.avi", "no video")
+    added = retrieval.build_index(trained, tmp_path, tmp_path / "index", AtThePlaces())
+    assert (added.added, [file.name for file in added.broken]) == (9, ["broken.avi"])
+    assert retrieval.build_index(trained, tmp_path, tmp_path / "index", AtThePlaces())[:2] == (0, 1)
+    query = Query("A woman in a yellow coat and purple pants, with a backpack.")
+    hits = Searcher(tmp_path / "index", trained).search(query, 3)
+    assert sorted((hit.seconds, hit.box[0]) for hit in hits) == [(0, 10), (1, 110), (2, 60)]
+    assert contact_sheet(query, hits).count("data:image/jpeg") == 3
+
+
+def test_the_frames_protocol_charges_for_a_missed_person(trained, sequence):
+    dataset = convert(sequence, split="test")
+    assert retrieval.evaluate(trained, dataset, detector="given")["frames"]["map"] == 100
+    found = frames.detect_all(
+        trained.model, with_crops(read_rows(dataset), dataset, "test", print), AtThePlaces(("000002", BOXES[0]))
+    )
+    summary = frames.person_search(trained.model, [found]).summary()
+    assert (summary["rank1"], summary["map"]) == (100, pytest.approx(100 * (1 + 1 + 0.5) / 3, abs=0.01))
+    assert frames.detection_figures([found]) == {"ap": 88.89, "recall": 88.89, "frames": 3}
+
+
+def test_detection_precision_counts_a_repeat_as_wrong_and_junk_as_nothing():
+    truth = np.array([[0, 0, 10, 10], [20, 0, 10, 10], [40, 0, 10, 10], [60, 0, 10, 10]], float)
+    found = truth[[2, 0, 0, 1]], np.array([0.9, 0.8, 0.7, 0.6])
+    assert detection_average_precision([(*found, truth, np.array([0, 0, 1, 0], bool))]) == pytest.approx(
+        ((1 + 2 / 3) / 3, 2 / 3)
+    )
+
+
+def test_avss_task2_result_files(trained, tmp_path):
+    folder = coded.avss(tmp_path / "AVSS") / "task2"
+    for number in (1, 2):
+        frame(number).save(folder / f"testing_subject_000/f{number}.png")
+    found = retrieval.evaluate(trained, convert(folder), results=tmp_path, detector="given")
+    assert found == {"avss_task2": {"iou": 100, "frames_above_0.4": 100, "sequences": 1}}
+    assert (
+        tmp_path / "avss_task2/000.txt"
+    ).read_text() == "frame,left,top,right,bottom\n1,30,10,50,90\n2,41,10,51,90\n"
+
+
+def test_faster_rcnn_gives_person_boxes_best_first():
+    from torchvision.models.detection import fasterrcnn_resnet50_fpn
+
+    torch.manual_seed(0)
+    network = fasterrcnn_resnet50_fpn(
+        weights=None, weights_backbone=None, num_classes=2, min_size=96, max_size=160, rpn_post_nms_top_n_test=20
+    )
+    found = FasterRcnn(network)(frame(0), Path("frame.png"))
+    assert found == sorted(found, key=lambda detection: -detection.score) != []
+    assert all(
+        0 <= left <= left + width <= 160.01 and 0 <= top <= top + height <= 96.01
+        for (left, top, width, height), _ in found
+    )
+
+
+def test_a_transformers_detector_keeps_the_person_class_only(tmp_path):
+    import transformers
+
+    sizes = {
+        "hidden_size": 16,
+        "intermediate_size": 16,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 1,
+        "num_detection_tokens": 3,
+    }
+    network = transformers.YolosForObjectDetection(
+        transformers.YolosConfig(**sizes, image_size=[32, 32], id2label={0: "car", 1: "person"})
+    )
+    transformers.YolosImageProcessor(size={"shortest_edge": 32, "longest_edge": 64}).save_pretrained(tmp_path)
+    for label, count in ((0, 0), (1, 3)):
+        with torch.no_grad():
+            network.class_labels_classifier.layers[-1].bias.copy_(20 * torch.eye(3)[label])
+            network.bbox_predictor.layers[-1].weight.zero_()
+            network.bbox_predictor.layers[-1].bias.zero_()
+        network.save_pretrained(tmp_path)
+        assert [found.box for found in retrieval.load_detector(str(tmp_path))(frame(0), tmp_path)] == [
+            (40, 24, 80, 48)
+        ] * count
