@@ -72,6 +72,10 @@ an Asian person |
 a black, short-haired man | gender=male hair_length=short
 a pale-skinned person | skin=light
 grene shrit bluejeans he has no hat | torso_color=green leg_color=blue leg_type=long_pants gender=male hat=no
+black running shorts | leg_color=black leg_type=shorts
+a rde top and no hair | torso_color=red hair_length=bald
+past a rack of coats and hats |
+the mans black top is clean | gender=male torso_color=black
 a block top |
 a black cart and a boat |
 a navy‑blue “polo”, café | torso_color=blue torso_type=short_sleeve

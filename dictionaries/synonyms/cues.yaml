@@ -19,7 +19,7 @@ cues:
              pushing, catching, taking, lifting, folding, waving, hugging, picking up, buying, wheeling]
   carries: [carries, holds, carried, held, clutches, takes, drags, pulls, pushes, grips, grasps]
   is: [is, are, was, were, be, being, am, re, (appears|appear|appeared|seems|seem|seemed|looks|look) to be,
-       appears, appear, seems, seem, looks, look, (looks|look|looked) like, looked, dyed, cut, kept, worn]
+       appears, appear, seems, seem, looks, look, (looks|look|looked|dressed) like, looked, dyed, cut, kept, worn]
   apostrophe_s: [s]
   action: [walking, walks, walk, walked, standing, stands, stand, stood, sitting, sits, running, runs, riding,
            rides, talking, talks, going, goes, moving, crossing, crosses, looking, facing, faces, waiting,

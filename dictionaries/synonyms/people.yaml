@@ -82,6 +82,10 @@ things:
     like: hair
     implies: {hair_length: short}
     words: [(buzz|crew|pixie|bowl|bob) (cut|haircut), bob, buzz, pixie]
+  no_hair:
+    like: hair
+    implies: {hair_length: bald}
+    words: [no hair]
   tied_hair:
     kind: body
     covers: {hair: 2}
@@ -147,7 +151,7 @@ things:
     implies: {luggage: yes}
     when:
       backpack:
-        yes: [(on|upon) $his back, in (his|her) back]
+        yes: [(on|upon) $his back, strapped to $his back, in (his|her) back]
   bag:
     like: any_bag
     denies: {luggage: no}

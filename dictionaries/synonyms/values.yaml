@@ -31,7 +31,8 @@ synonyms:
     skin: [nude, (flesh|skin) (colored|coloured|toned), flesh (color|colour|tone), flesh]
     blue|green: [teal, turquoise, aqua, cyan, aquamarine, blue green, green blue, (bluish|blueish) green,
                  greenish blue]
-    blue|grey: [blue (grey|gray)]
+    blue|grey: [blue (grey|gray), (grey|gray) blue]
+    green|grey: [(grey|gray) green]
     orange|pink: [peach, coral, melon, cantaloupe, salmon, peachy]
     pink|purple: [magenta, fuchsia]
     dark: [dark, darker, darkish, darkly, deep (colored|coloured|color|colour)]

@@ -24,7 +24,9 @@ def _early_end(s: Sentence, p: Phrase) -> int | None:
         return match.end() if match else None
     if p.determiner or p.letter in "ADh":
         return None
-    if (s.mode is Mode.PREDICATE and s.topic != (PERSON,)) or (s.last.end == p.start and not s.last.colours):
+    if (s.mode is Mode.PREDICATE and s.topic != (PERSON,)) or (
+        s.thing >= 0 and s.last.end == p.start and not s.last.colours
+    ):
         words = s.shape[p.start : p.head]
         if p.after in "=:" or words.endswith(","):  # "shirt is red pants are blue"
             return p.start + len(words.rstrip(",&"))

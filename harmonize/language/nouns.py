@@ -32,7 +32,7 @@ def no_head(s: Sentence, p: Phrase) -> None:
     gap = s.since_noun(p.start) if s.thing == s.last.head else "-"
     if p.after == "Y":
         s.attach(TOP, TOP, p.words, Rule.TRAILING_DETAIL)
-    elif s.anchor >= 0 and (p.before in "Te" or (p.after == "Q" and s.last.colours)):
+    elif s.anchor >= 0 and (p.before in "Te" or (p.after == "Q" and p.colours and s.last.colours)):
         s.attach(s.anchor, s.anchor, p.words, Rule.TRAILING_DETAIL if s.last.colours else Rule.PATTERN_COLOURS)
     elif s.mode is Mode.PREDICATE:
         in_turn = p.after == "z" and len(p.words) == len(s.topic)  # "red and blue respectively"
@@ -162,12 +162,14 @@ def _become_topic(s: Sentence, p: Phrase) -> None:
     s.topic = (*s.topic[-8:], p.head) if listed else (p.head,)
     owned = p.determiner == "o" or (p.before == "s" and s.at(p.start - 2) in "MFPX")
     leads = p.before in ".;b" or (p.before in ",&" and (awaited or p.determiner in ("u", "v", "t")))
+    leads |= p.before == "," and p.start == p.head and p.letter == "H"  # "..., hair is dark"
     if listed or owned or (leads and (s.waiting is None or awaited or p.after == "=")):
         s.waiting = Subject(s.topic, s.other)
     elif awaited and p.before not in "nTI<>":
         s.waiting = None
     s.thing, s.topic_rule, s.held = p.head, Rule.PREDICATE, False
-    if s.mode is not Mode.CARRIED or p.after != "&":
+    goes_on = s.mode is Mode.CARRIED or (s.mode is Mode.SCENERY and _AND_A_GARMENT.match(s.shape, p.end))
+    if not (goes_on and p.after == "&"):
         s.mode = Mode.WORN
 
 

@@ -28,8 +28,8 @@ _CHOICE = re.compile(r"C(?:,C){0,4},?(?:\|a?C){1,4} | J(?:\|J){1,4} | .", re.VER
 
 # Words whose part of speech depends on their neighbours.
 _IN_CONTEXT = (
-    (re.compile(r"k(?<=[CJAdxk]k)(?=[,&.;$Tbn])(?![,&][CJk]{0,3}[HhA])"), "L"),  # "a black short."
-    (re.compile("k"), "J"),  # "short hair"
+    (re.compile(r"k(?<=[CJAdxk]k)(?=[,&.;$TbnV]|\Z)(?![,&][CJk]{0,3}[HhA])"), "L"),  # "a black short."
+    (re.compile(r"k|V(?<=CV)(?=[GLdB])"), "J"),  # "short hair", "black running shorts"
     (
         re.compile(r"[GLd](?<=[mfMFP].)(?=[atuvxJ]|n[at])|J(?<=[GLd&]J)(?=t)"),
         "V",

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import cache
 from importlib.resources import files
 
-SHORTEST, LONGEST = 4, 24
+SHORTEST, LONGEST = 3, 24
 TWO_EDITS_FROM = 8
 
 
@@ -38,7 +38,7 @@ class Speller:
             return None
         if english.cache_info().currsize and is_english(word):
             return None  # the cheaper test, once the word list is loaded
-        guess = self._phrases.get(word) or self._nearest(word, 1) or self._run_together(word)
+        guess = self._phrases.get(word) or self._run_together(word) or self._nearest(word, 1)
         if not guess and len(word) >= TWO_EDITS_FROM:
             guess = self._nearest(word, 2)
         return guess if guess and not is_english(word) else None
@@ -52,7 +52,9 @@ class Speller:
             # Swapped letters first, then the same first letter, then a dropped letter.
             return sorted(choice) == sorted(word), choice[0] == word[0], len(choice)
 
-        choices = [choice for choice, _, _ in near if len(choice) >= SHORTEST - 1]
+        choices = [choice for choice, _, _ in near if len(choice) >= SHORTEST]
+        if len(word) == SHORTEST:  # too short for anything but swapped letters
+            choices = [choice for choice in choices if sorted(choice) == sorted(word)]
         return self._phrases[max(choices, key=likelihood)] if choices else None
 
     def _run_together(self, word: str) -> str | None:

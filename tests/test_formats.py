@@ -1,0 +1,45 @@
+"""What earlier releases stored opens whole. The files under tests/formats are never written again."""
+
+import json
+import shutil
+
+import pytest
+
+import harmonize
+import retrieval
+from tests.helpers import ROOT, write
+
+STORED = ROOT / "tests" / "formats" / "1"
+
+
+def test_a_dataset_opens_validates_and_merges(sample, tmp_path):
+    dataset = harmonize.Dataset(STORED / "dataset")
+    assert dataset.attributes().loc[7, ["hair_color", "scarf_color", "glasses"]].tolist() == ["grey", "pink", "yes"]
+    assert harmonize.validate(dataset).ok
+    merged = harmonize.merge([dataset.folder, sample / "out/pedes"], tmp_path / "all")
+    assert merged.attributes().loc[7, "scarf_color"] == "pink"
+
+
+def test_an_overlay_loads():
+    assert harmonize.extract("a cerise scarf and an anorak", STORED / "overlay").labels["scarf_color"] == "pink"
+
+
+def test_a_run_and_its_index_give_the_same_hits():
+    searcher, expected = (
+        retrieval.Searcher(STORED / "index", str(STORED / "run")),
+        json.loads((STORED / "hits.json").read_text()),
+    )
+    photo = retrieval.open_query_image(STORED / "photo.png")
+    hits = searcher.search(retrieval.Query(expected["text"], expected["attributes"], photo), 3, rerank=True)
+    assert [hit.file for hit in hits] == expected["files"]
+    assert [hit.score for hit in hits] == pytest.approx(expected["scores"], abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("kind", "file", "opener"), [("run", "run.json", "load_run"), ("index", "index.json", "Searcher")]
+)
+def test_a_newer_format_is_refused(tmp_path, kind, file, opener):
+    folder = shutil.copytree(STORED / kind, tmp_path / kind)
+    write(folder / file, {"format": 2})
+    with pytest.raises(harmonize.HarmonizeError, match="newer release"):
+        getattr(retrieval, opener)(folder)
