@@ -5,12 +5,14 @@ import random
 import resource
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
 
 import harmonize
 from harmonize import HarmonizeError
+from harmonize.dataset import staging
 from tests.helpers import EXAMPLES, assert_same_tables, command, overlay, run, table, write
 
 
@@ -130,3 +132,15 @@ def test_a_damaged_or_newer_dataset_is_refused(tmp_path):
         harmonize.Dataset(folder).persons()
     write(folder / "manifest.json", json.loads((folder / "manifest.json").read_text()) | {"format": 2, "new": 1})
     assert "newer release" in run("validate", folder, status=2).stderr
+
+
+@pytest.mark.parametrize("same_job", [True, False])
+def test_a_kill_between_the_last_step_and_the_clean_up(tmp_path, monkeypatch, same_job):
+    output, source = tmp_path / "out", write(tmp_path / "a.txt", "a woman")
+    harmonize.convert(EXAMPLES / "captions.csv", output)
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(staging, "_discard", sys.exit)
+        harmonize.convert(source, output, overwrite=True)
+    again = harmonize.convert(source if same_job else write(source, "a man"), output, overwrite=not same_job)
+    assert table(again)["gender"].tolist() == [int(same_job)]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.txt", "out"]

@@ -9,7 +9,7 @@ from harmonize.curate.diff import Diff, diff
 from harmonize.curate.gold import GoldRow, accepted_sets, read_gold
 from harmonize.curate.overlay import OVERLAY, Entry
 from harmonize.curate.suggest import Suggestion, suggest
-from harmonize.dataset.staging import write_whole
+from harmonize.disk import write_whole
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.scheme.files import Faults, parse

@@ -14,7 +14,8 @@ from harmonize.dataset.images import ImageFiles
 from harmonize.dataset.linking import link
 from harmonize.dataset.parts import UNCOVERED_KEPT, to_parquet
 from harmonize.dataset.sql import Connection, connect
-from harmonize.dataset.staging import Stage, write_whole
+from harmonize.dataset.staging import Stage
+from harmonize.disk import write_whole
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.dictionaries import Dictionaries
 

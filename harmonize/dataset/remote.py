@@ -36,10 +36,6 @@ def shown(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
-def local_twin(url: str) -> Path:
-    return cache_root() / "jobs" / hashlib.sha256(url.rstrip("/").encode()).hexdigest()[:24]
-
-
 @contextmanager
 def _store(url: str) -> Iterator[tuple[fs.FileSystem, str]]:
     try:
@@ -97,42 +93,51 @@ def local_copy(location: str) -> Iterator[str]:
         yield download(location, Path(folder))
 
 
-def published_job(url: str) -> str | None:
-    with _store(url) as (system, path):
-        if not system.get_file_info(f"{path}/{MANIFEST}").is_file:
-            return None
-        with system.open_input_stream(f"{path}/{MANIFEST}") as stream:
-            return str(json.loads(stream.read()).get("job"))
+class Upload:
+    """A URL as the place where a dataset is published."""
 
+    def __init__(self, url: str, job: str) -> None:
+        self._url, self._job = url, job
+        self.staging = cache_root() / "jobs" / hashlib.sha256(url.rstrip("/").encode()).hexdigest()[:24]
 
-def check_free(url: str, job: str) -> None:
-    """Free means empty, or holding only what this same job began to upload."""
-    with _store(url) as (system, path):
-        names = [name.removeprefix(path + "/") for name in _files(system, path)]
-    if MANIFEST in names:
-        raise HarmonizeError(f"{shown(url)}: a dataset is already there, and in an object store it is never replaced")
-    if names and [name for name in names if name.startswith(_CLAIM)] != [_CLAIM + job]:
-        raise HarmonizeError(f"{shown(url)}: holds other files, or another job's unfinished upload; choose another -o")
+    def published_job(self) -> str | None:
+        with _store(self._url) as (system, path):
+            if not system.get_file_info(f"{path}/{MANIFEST}").is_file:
+                return None
+            with system.open_input_stream(f"{path}/{MANIFEST}") as stream:
+                return str(json.loads(stream.read()).get("job"))
 
+    def check(self) -> None:
+        """Free means empty, or holding only what this same job began to upload."""
+        with _store(self._url) as (system, path):
+            names = [name.removeprefix(path + "/") for name in _files(system, path)]
+        if MANIFEST in names:
+            raise HarmonizeError(
+                f"{shown(self._url)}: a dataset is already there, and in an object store it is never replaced"
+            )
+        if names and [name for name in names if name.startswith(_CLAIM)] != [_CLAIM + self._job]:
+            raise HarmonizeError(
+                f"{shown(self._url)}: holds other files, or another job's unfinished upload; choose another -o"
+            )
 
-def publish(folder: Path, url: str, job: str) -> None:
-    """With no rename to rely on: claim the place, make sure of being alone, upload, and write the manifest last."""
-    with _store(url) as (system, path):
-        claim = f"{path}/{_CLAIM}{job}"
-        is_object_store = system.type_name in ("s3", "gcs", "abfs")
-        if not is_object_store:
-            system.create_dir(path)
-        system.open_output_stream(claim).close()
-        try:
-            check_free(url, job)
-        except HarmonizeError:
-            system.delete_file(claim)
-            raise
-        for file in [*sorted(folder.glob("*/part-*.parquet")), folder / MANIFEST]:
-            name = f"{path}/{file.relative_to(folder).as_posix()}"
+    def publish(self, folder: Path) -> None:
+        """With no rename to rely on: claim the place, make sure of being alone, upload, and write the manifest last."""
+        with _store(self._url) as (system, path):
+            claim = f"{path}/{_CLAIM}{self._job}"
+            is_object_store = system.type_name in ("s3", "gcs", "abfs")
             if not is_object_store:
-                system.create_dir(name.rpartition("/")[0])
-            content = file.read_bytes()  # first, since a stream that is closed early still makes an object
-            with system.open_output_stream(name) as stream:
-                stream.write(content)
-        system.delete_file(claim)
+                system.create_dir(path)
+            system.open_output_stream(claim).close()
+            try:
+                self.check()
+            except HarmonizeError:
+                system.delete_file(claim)
+                raise
+            for file in [*sorted(folder.glob("*/part-*.parquet")), folder / MANIFEST]:
+                name = f"{path}/{file.relative_to(folder).as_posix()}"
+                if not is_object_store:
+                    system.create_dir(name.rpartition("/")[0])
+                content = file.read_bytes()  # first, since a stream that is closed early still makes an object
+                with system.open_output_stream(name) as stream:
+                    stream.write(content)
+            system.delete_file(claim)

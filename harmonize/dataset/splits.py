@@ -13,7 +13,8 @@ from data_contracts.columns import EXCLUDED, SPLITS
 from data_contracts.manifest import SourceInfo, SourceSplits
 from harmonize.dataset.parts import to_parquet
 from harmonize.dataset.sql import Connection, split_rank
-from harmonize.dataset.staging import Stage, write_whole
+from harmonize.dataset.staging import Stage
+from harmonize.disk import write_whole
 from harmonize.errors import HarmonizeError
 
 # An image with no person stands for itself, so that it and its copies can still be kept in one split.

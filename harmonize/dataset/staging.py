@@ -7,11 +7,8 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
-
-from filelock import FileLock, Timeout
 
 from data_contracts.columns import TABLES
 from data_contracts.manifest import MANIFEST, part_name
@@ -19,6 +16,7 @@ from harmonize import __version__
 from harmonize.dataset import remote
 from harmonize.dataset.parts import Parts
 from harmonize.dataset.reading import read_manifest
+from harmonize.disk import exclusively, write_whole
 from harmonize.errors import HarmonizeError, InterruptedJobError
 
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
@@ -30,20 +28,13 @@ def job_digest(*facts: object) -> str:
     return hashlib.sha256(json.dumps([__version__, *facts], default=str).encode()).hexdigest()
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}.tmp")
-    with draft.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
-
-
 class Stage:
     def __init__(self, folder: Path, job: str) -> None:
         self.job, self.data, self.scratch, self._done = job, folder / "data", folder / "scratch", folder / "done"
         stamp = folder / "job"
-        if not (stamp.exists() and stamp.read_text() == job and self.data.exists()):
+        # Once two folders have been exchanged, the stage holds the old dataset, whose manifest gives it away.
+        is_own = self.data.exists() and (not (self.data / MANIFEST).exists() or read_manifest(self.data).job == job)
+        if not (stamp.exists() and stamp.read_text() == job and is_own):
             stamp.unlink(missing_ok=True)
             for old in (self._done, self.data):
                 shutil.rmtree(old, ignore_errors=True)
@@ -93,7 +84,7 @@ def _check_replaceable(target: Path, overwrite: bool, inputs: Sequence[Path]) ->
 
 
 def _swap_in(new: Path, target: Path, aside: Path) -> None:
-    """Linux exchanges two folders in one step. Elsewhere the old one steps aside, and `staged` puts it back after a kill."""
+    """Linux exchanges two folders in one step. Elsewhere the old one steps aside, and the next job puts it back after a kill."""
     if target.exists():
         exchange = getattr(ctypes.CDLL(None), "renameat2", None) if os.name == "posix" else None
         if exchange and exchange(_AT_FDCWD, bytes(new), _AT_FDCWD, bytes(target), _RENAME_EXCHANGE) == 0:
@@ -106,61 +97,60 @@ class AlreadyPublishedError(Exception):
     """The job was killed between its last step and its clean-up."""
 
 
+class _Folder:
+    """A path as the place where a dataset is published."""
+
+    def __init__(self, output: str, overwrite: bool, inputs: Sequence[Path]) -> None:
+        self._target, self._overwrite, self._inputs = Path(output).resolve(), overwrite, inputs
+        self.staging = self._target.with_name(f".{self._target.name}.staging")
+        self._aside = self.staging / "replaced"
+
+    def check(self) -> None:
+        if self._aside.exists() and not self._target.exists():
+            self._aside.rename(self._target)
+        _check_replaceable(self._target, self._overwrite, self._inputs)
+
+    def published_job(self) -> str | None:
+        return read_manifest(self._target).job if (self._target / MANIFEST).exists() else None
+
+    def publish(self, data: Path) -> None:
+        shutil.rmtree(self._aside, ignore_errors=True)
+        _swap_in(data, self._target, self._aside)
+
+
+def _discard(folder: Path) -> None:
+    (folder / "job").unlink(missing_ok=True)  # first, so that nothing half removed is taken for finished work
+    shutil.rmtree(folder / "data", ignore_errors=True)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
 @contextmanager
 def staged(output: str, job: str, overwrite: bool, inputs: Sequence[Path]) -> Iterator[Stage]:
     """Build a dataset in the stage; it appears at `output` when the block ends without an error."""
-    is_remote = remote.is_url(output)
-    target = remote.local_twin(output) if is_remote else Path(output).resolve()
-    folder = target.with_name(f".{target.name}.staging")
-    aside, moving = folder / "replaced", folder / "moving"
-    folder.mkdir(parents=True, exist_ok=True)
-    check = (
-        partial(remote.check_free, output, job) if is_remote else partial(_check_replaceable, target, overwrite, inputs)
-    )
-    lock = FileLock(folder / "lock")
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        raise HarmonizeError(f"{output}: another job is writing there; wait for it or choose another -o") from None
-    try:
-        if aside.exists() and not target.exists():
-            aside.rename(target)
-        if moving.exists():
-            published = (
-                remote.published_job(output)
-                if is_remote
-                else (target / MANIFEST).exists() and read_manifest(target).job
-            )
-            if published == job:
-                shutil.rmtree(folder, ignore_errors=True)
-                raise AlreadyPublishedError
-            if not is_remote:  # after an exchange, the stage holds the old dataset
-                (folder / "job").unlink(missing_ok=True)
-            moving.unlink()
+    place = remote.Upload(output, job) if remote.is_url(output) else _Folder(output, overwrite, inputs)
+    folder, moving = place.staging, place.staging / "moving"
+    shown = remote.shown(output) if remote.is_url(output) else output
+    with exclusively(folder, shown):
+        if moving.exists() and place.published_job() == job:
+            _discard(folder)
+            raise AlreadyPublishedError
         try:
-            check()
+            place.check()
         except HarmonizeError:
             if not (folder / "job").exists():  # a forgotten --overwrite must not cost a stopped job its work
-                shutil.rmtree(folder, ignore_errors=True)
+                _discard(folder)
             raise
         try:
             stage = Stage(folder, job)
+            moving.unlink(missing_ok=True)
             yield stage
-            check()
+            place.check()
             moving.touch()
-            if is_remote:
-                remote.publish(stage.data, output, job)
-            else:
-                _swap_in(stage.data, target, aside)
-        except InterruptedJobError:
-            raise
-        except HarmonizeError:
-            shutil.rmtree(folder, ignore_errors=True)
-            raise
+            place.publish(stage.data)
         except OSError as error:
-            raise InterruptedJobError(f"{error.filename or output}: {error.strerror or error}") from None
-        (folder / "job").unlink()
-        for leftover in (stage.data, aside, folder):
-            shutil.rmtree(leftover, ignore_errors=True)
-    finally:
-        lock.release()
+            raise InterruptedJobError(f"{error.filename or shown}: {error.strerror or error}") from None
+        except HarmonizeError as error:
+            if not isinstance(error, InterruptedJobError):
+                _discard(folder)
+            raise
+        _discard(folder)

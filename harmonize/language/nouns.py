@@ -118,7 +118,7 @@ def _main_noun(s: Sentence, p: Phrase) -> None:
         # In "tall, slim, red coat" the first words may be about the person.
         aside = tuple(word for word in words if word.set_off and word.letter == "J")
         s.attach(*((PERSON, p.head) if p.letter == "H" else (p.head, PERSON)), aside, Rule.AFTER_NOUN)
-        words = tuple(word for word in words if word not in aside)
+        words = tuple(word for word in words if not (word.set_off and word.letter == "J"))
     choice = _OR_A_GARMENT.match(s.shape, p.end) if p.after == "|" and p.letter in "GLd" and s.negated is None else None
     if choice:
         s.ignored.add(choice.end() - 1)

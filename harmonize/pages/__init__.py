@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import jinja2
 
+from harmonize.disk import write_whole
 from harmonize.errors import HarmonizeError
 
 if TYPE_CHECKING:
@@ -44,6 +45,4 @@ def write_page(path: Path, html: str) -> None:
                     f"{path}: exists and is no page of ours, so it is not replaced; choose another name"
                 )
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.tmp")
-    draft.write_text(html, encoding="utf-8")
-    draft.replace(path)
+    write_whole(path, html.encode(errors="replace"))

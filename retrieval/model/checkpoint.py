@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from harmonize import Dictionaries, HarmonizeError
-from harmonize.dataset.staging import write_whole
+from harmonize.disk import write_whole
 from retrieval.config import Config
 from retrieval.model.devices import best_device
 from retrieval.model.encoders import TIMM, Encoders, fingerprint

@@ -13,12 +13,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import torch
-from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from harmonize import HarmonizeError
-from harmonize.dataset.staging import write_whole
+from harmonize.disk import exclusively, write_whole
 from retrieval.model.checkpoint import Run, read_stored
 from retrieval.model.scoring import Gallery
 
@@ -147,12 +146,7 @@ def open_for_adding(folder: Path, run: Run) -> Iterator[Index]:
     """A new index, or one that this model built, under a lock."""
     if not (folder / INDEX).exists() and folder.exists() and any(path.name != "lock" for path in folder.iterdir()):
         raise HarmonizeError(f"{folder}: holds other files than an index; choose another -o")
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(folder / "lock").acquire(timeout=0)
-    except Timeout:
-        raise HarmonizeError(f"{folder}: another job is adding to this index") from None
-    with lock:
+    with exclusively(folder, folder):
         index = Index(folder, None if (folder / INDEX).exists() else IndexInfo(model=run.name, identity=run.identity))
         index.require(run)
         index.info.model = run.name

@@ -19,7 +19,7 @@ from torch.utils.tensorboard import SummaryWriter
 
 from harmonize import HarmonizeError
 from harmonize.cli.common import progress
-from harmonize.dataset.staging import write_whole
+from harmonize.disk import write_whole
 from retrieval.config import Config
 from retrieval.model.checkpoint import trained_weights
 from retrieval.model.devices import mixed_precision

@@ -10,11 +10,11 @@ from pathlib import Path
 import pandas as pd
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
-from filelock import FileLock, Timeout
 from torch import Tensor
 
 from harmonize import Dataset, HarmonizeError
 from harmonize.cli.common import progress
+from harmonize.disk import exclusively
 from retrieval.config import Config
 from retrieval.model.checkpoint import RUN, Run, RunInfo, load_run, save_run
 from retrieval.model.encoders import TIMM, Encoders, fingerprint
@@ -54,11 +54,7 @@ def _claim(folder: Path, job: str) -> AbstractContextManager[object]:
         )
     if not stamp.parent.exists() and folder.exists() and any(folder.iterdir()):
         raise HarmonizeError(f"{folder}: holds other files; choose another -o")
-    stamp.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(stamp.with_name("lock")).acquire(timeout=0)
-    except Timeout:
-        raise HarmonizeError(f"{folder}: another job is training there") from None
+    lock = exclusively(stamp.parent, folder)
     stamp.write_text(job)
     return lock
 
