@@ -76,6 +76,9 @@ black running shorts | leg_color=black leg_type=shorts
 a rde top and no hair | torso_color=red hair_length=bald
 past a rack of coats and hats |
 the mans black top is clean | gender=male torso_color=black
+an adult is scolding a child |
+her top is red and so are her shoes | gender=female torso_color=red footwear_color=red
+the woman, whose husband is in blue, wears a red top | gender=female torso_color=red
 a block top |
 a black cart and a boat |
 a navy‑blue “polo”, café | torso_color=blue torso_type=short_sleeve

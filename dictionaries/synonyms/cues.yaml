@@ -15,9 +15,9 @@ cues:
   in: [in, all, (dressed|dress|clad|clothed) (up|) in]
   with: [covered (in|with), with, having, featuring, including, bearing, along with, paired with, w, w /]
   has: [has, have, had, got, features, contains, includes, consists of]
-  carrying: [carrying, holding, carry, hold, clutching, toting, grasping, gripping, dragging, pulling,
+  carrying: [holding up, carrying, holding, carry, hold, clutching, toting, grasping, gripping, dragging, pulling,
              pushing, catching, taking, lifting, folding, waving, hugging, picking up, buying, wheeling]
-  carries: [carries, holds, carried, held, clutches, takes, drags, pulls, pushes, grips, grasps]
+  carries: [holds up, carries, holds, carried, held, clutches, takes, drags, pulls, pushes, grips, grasps]
   is: [is, are, was, were, be, being, am, re, (appears|appear|appeared|seems|seem|seemed|looks|look) to be,
        appears, appear, seems, seem, looks, look, (looks|look|looked|dressed) like, looked, dyed, cut, kept, worn]
   apostrophe_s: [s]
@@ -55,6 +55,7 @@ cues:
   # After a detail: it is on the torso.
   chest: [(on|across|at|in) $his $side (chest|breast)]
   respectively: [respectively]
+  likewise: [(so|as) (is|are|was|were)]
   # Before a colour these only shade it: "light blue" and "khaki green" are one colour each.
   shade: [dark, darker, light, lighter, pale, pastel, deep, navy, khaki, olive, lime, mint, cream, creamy,
           charcoal, mustard, burgundy, maroon, rose, salmon, coral, peach, aqua, teal, turquoise, lemon, slate,

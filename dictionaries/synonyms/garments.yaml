@@ -247,7 +247,7 @@ things:
             character, star, stars, heart, hearts, skull, roses, butterfly, butterflies, motif, swoosh, art, script, writings,
             illustrations, inscription, emblems, figures, crest, bunny,
             cat, bear, panda, tiger, dragon, animal, eagle, monkey, flag,
-            (that|which) (says|reads), saying]
+            says, (that|which) (says|reads), saying]
     attributive: [graphic, print, printed]
   stripes:
     like: print

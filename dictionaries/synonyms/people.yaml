@@ -24,12 +24,12 @@ things:
     like: person
     implies: {gender: male}
     words: [man, male, guy, gentleman, men, gentlemen, fellow, fella, dude, bloke, businessman, policeman, mans,
-            gent, chap, guys, groom, "(sex|gender): m"]
+            gent, chap, guys, groom, "(sex|gender) (:|) m"]
   woman:
     like: person
     implies: {gender: female}
     words: [woman, female, lady, women, gal, businesswoman, policewoman, womans, bride, ladies,
-            "(sex|gender): f"]
+            "(sex|gender) (:|) f"]
   youth:
     like: person
     implies: {age: under_20|15_35}

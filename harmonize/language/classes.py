@@ -22,7 +22,8 @@ CUES = {
     "wearing": "W", "wears": "w", "in": "I", "with": "T", "has": "e", "carrying": "R", "carries": "r",
     "is": "=", "apostrophe_s": "s", "action": "V", "negation": "N", "scenery": "E", "preposition": "n",
     "under": "<", "over": ">", "who": "U", "relative": "q", "and": "&", "or": "|", "break": "b",
-    "carried": "K", "place": "Q", "chest": "Y", "respectively": "z", "filler": FILLER, "modifier": "J", "object": "O",
+    "carried": "K", "place": "Q", "chest": "Y", "respectively": "z",
+    "likewise": "l", "filler": FILLER, "modifier": "J", "object": "O",
 }  # fmt: skip
 MARKS = {".": ".", ",": ",", ":": ":", "&": "&", "/": ",", END: END}
 

@@ -17,7 +17,7 @@ def finite_verb(s: Sentence, at: int) -> None:
         return  # "the man's hair"
     if letter == "=" and before in "WwRre" and s.thing >= 0:
         s.subject = Subject((s.thing,), s.other)  # "the coat she wears is"
-    elif before == "U":
+    elif before == "U" or (s.other and s.last.determiner == "o" and s.last.end == at):  # "whose husband is"
         s.subject = Subject((PERSON,), s.other)
     elif before == "q":
         s.subject = Subject(s.topic, s.other)

@@ -35,6 +35,7 @@ def no_head(s: Sentence, p: Phrase) -> None:
     elif s.anchor >= 0 and (p.before in "Te" or (p.after == "Q" and p.colours and s.last.colours)):
         s.attach(s.anchor, s.anchor, p.words, Rule.TRAILING_DETAIL if s.last.colours else Rule.PATTERN_COLOURS)
     elif s.mode is Mode.PREDICATE:
+        s.predicate = p.colours
         in_turn = p.after == "z" and len(p.words) == len(s.topic)  # "red and blue respectively"
         for turn, noun in enumerate(s.topic):
             _describe(s, noun, p.keeping([p.words[turn]]) if in_turn else p, s.topic_rule)
@@ -81,6 +82,8 @@ def person(s: Sentence, p: Phrase) -> None:
 def scenery(s: Sentence, p: Phrase) -> None:
     """An object or an unknown word: it takes its modifiers with it."""
     if p.letter == "x" and p.end - p.start == 1 and p.after not in "=:":
+        if s.mode is Mode.PREDICATE and p.after in "atuv":
+            s.mode = Mode.WORN  # "is scolding a child"
         return  # alone, it may as well be a verb or an adverb
     if p.letter == "x" and not p.determiner and (s.mode is Mode.PREDICATE or p.before in ".;,MFP"):
         no_head(s, p.keeping(word for word in p.words if word.letter != "C" or s.mode is Mode.PREDICATE))
@@ -126,6 +129,9 @@ def _main_noun(s: Sentence, p: Phrase) -> None:
     else:
         s.link(owner, p.head, p.head, Rule.NOUN)
     s.attach(owner, p.head, words, Rule.ADJECTIVE_NOUN)
+    if p.before == "l" and not p.colours:  # "his coat is red, and so are his shoes"
+        for word in s.predicate:
+            s.link(p.head, p.head, word.first, Rule.REFERENCE, word.last)
     if p.letter in "GLd":
         _share_colours(s, p)
         s.garments.append(p.head)

@@ -50,6 +50,7 @@ class Sentence:
         self.topic_rule = Rule.PREDICATE
         self.last = _NO_PHRASE  # the last phrase with a noun
         self.shared: tuple[Modifier, ...] = ()  # colours passed along a list of garments
+        self.predicate: tuple[Modifier, ...] = ()  # the colours of the last one
         self.thing = NOTHING  # the last garment, bag, body part or detail
         self.anchor = NOTHING  # what a detail would belong to
 

@@ -22,7 +22,8 @@ Kind = Literal["garment", "bag", "body", "detail", "person", "stranger", "pronou
 Cue = Literal[
     "indefinite", "definite", "their", "it", "they", "wearing", "wears", "in", "with", "has", "carrying",
     "carries", "is", "apostrophe_s", "action", "negation", "scenery", "preposition", "under", "over",
-    "who", "relative", "and", "or", "break", "carried", "place", "chest", "respectively", "shade", "colour_like", "filler", "modifier",
+    "who", "relative", "and", "or", "break", "carried", "place", "chest", "respectively",
+    "likewise",  "shade", "colour_like", "filler", "modifier",
     "object",
 ]  # fmt: skip
 
