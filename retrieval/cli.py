@@ -121,7 +121,7 @@ def _describe(hit: "Hit") -> list[object]:
     where = [
         hit.file,
         hit.box and ",".join(f"{side:.0f}" for side in hit.box),
-        hit.seconds is not None and f"at {hit.seconds:.1f} s",
+        None if hit.seconds is None else f"at {hit.seconds:.1f} s",
     ]
     return [
         hit.rank,

@@ -132,7 +132,7 @@ def frames_of(file: Path, every: float, start: float = 0) -> Iterator[tuple[Imag
 
     try:
         # Only the file itself is read: a playlist in a video's clothing could name other files or hosts.
-        with file.open("rb") as content, av.open(content, options={"protocol_whitelist": "none"}) as video:
+        with file.open("rb") as content, av.open(content, "r", options={"protocol_whitelist": "none"}) as video:
             stream = video.streams.video[0]
             stream.thread_type, due = "AUTO", start
             if start:

@@ -26,8 +26,10 @@ def crop_record(image: str, splits: dict[str, str]) -> Record:
     split = splits.get(folder)
     role = "query" if folder == "query" else "gallery" if split == "test" else None
     # Person 0 is a distractor only in Market's naming; VIPeR's is a person.
-    if person and (person[0] == "-" or (int(person) == 0 and frame and "s" in frame)):
-        person, role = None, "junk" if person[0] == "-" else "distractor"
+    if person and person.startswith("-"):
+        person, role = None, "junk"
+    elif person and int(person) == 0 and frame and "s" in frame:
+        person, role = None, "distractor"
     frame = frame if frame and "_" in frame else None
     return Record(image, image, person, split, image, camera, role=role, frame=frame)
 

@@ -30,7 +30,7 @@ def in_frame(local: str, person: int | None, split: str | None, image: str, role
 def read(path: Path, options: ReadOptions, _: Dictionaries) -> Source:
     if not (path.is_dir() and (listed := find(path, "frame_test.mat"))):
         raise HarmonizeError(f"{path}: expected PRW's folder, with frame_train.mat and frame_test.mat")
-    folder, frames = listed.parent, {}
+    folder, frames = listed.parent, dict[str, str]()
     for split in ("train", "test"):
         names = read_mat(folder / f"frame_{split}.mat", f"img_index_{split}")[f"img_index_{split}"]
         frames |= dict.fromkeys(map(str, np.atleast_1d(names)), split)

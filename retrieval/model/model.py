@@ -26,9 +26,9 @@ READ_AT_ONCE = 1024
 
 
 class Calibration(BaseModel):
-    """How much other scores count beside the embeddings'. Chosen on validation persons."""
+    """How much other scores count beside the embeddings'. Chosen on validation persons; the defaults serve a kind of query that had none."""
 
-    pretrained: float = 4  # the encoders' own likeness of a description and an image
+    pretrained: float = 16  # the encoders' own likeness of a description and an image
     text: float = 0.04  # a description's attributes
     attributes: float = 0.05  # an attribute query's
     gna: float = 0.02
