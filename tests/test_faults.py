@@ -32,7 +32,13 @@ def large(tmp_path_factory):
 
 def start(source, output, *options):
     return subprocess.Popen(
-        command("convert", source, "-o", output, *options), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        command("convert", source, "-o", output, *options),
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(
+            signal.SIGINT, signal.SIG_DFL
+        ),  # a test run in the background inherits it as ignored
     )
 
 

@@ -54,7 +54,7 @@ def test_evaluation_refuses_persons_that_were_trained_on(sample, tiny_settings, 
 def test_fine_tuning_learns_a_users_attribute_and_stands_alone(sample, tiny_settings, tmp_path):
     words = overlay(
         tmp_path,
-        "attributes: {warm: {values: yes_no}}\nsources: {market-1501: {labels: {up: {1: {warm: yes}, 2: {warm: no}}}}}",
+        "attributes: {laden: {values: yes_no}}\nsources: {market-1501: {labels: {backpack: {1: {laden: no}, 2: {laden: yes}}}}}",
     )
     dataset = harmonize.convert(sample / "market", tmp_path / "market", dictionaries=words)
     encoder = shutil.copytree(sample / "tiny-siglip", tmp_path / "encoder")
@@ -71,8 +71,8 @@ def test_fine_tuning_learns_a_users_attribute_and_stands_alone(sample, tiny_sett
     predicted = retrieval.annotate(
         retrieval.load_run(tmp_path / "run"), sample / "market/query", tmp_path / "predicted"
     ).attributes()
-    truth = dataset.attributes().query("role == 'query'")["warm"]
-    assert (predicted["warm"].astype(object).to_numpy() == truth.astype(object).to_numpy()).mean() > 0.75
+    truth = dataset.attributes().query("role == 'query'")["laden"]
+    assert (predicted["laden"].astype(object).to_numpy() == truth.astype(object).to_numpy()).mean() > 0.75
 
 
 def test_descriptions_fine_tune_both_towers(sample, tiny_settings, tmp_path):

@@ -84,6 +84,7 @@ class Proposer:
     def _kinds(self, usage: Usage) -> dict[str, float]:
         """How likely the word is a colour, a garment and so on, from the classes on either side of it."""
         trust = min(len(usage.rows), 6) / len(usage.rows)  # a word's many uses are not independent witnesses
+        trust *= min(len(self._common) / MANY, 1) ** 2  # nor does a tiny corpus show where each kind stands
         fits = {
             kind: trust
             * sum(

@@ -20,7 +20,10 @@ async function call(path, body) {
   if (!response.ok) throw new Error(typeof answer.detail === "string" ? answer.detail : "that is not a whole entry");
   return answer;
 }
-addEventListener("unhandledrejection", (event) => say(event.reason.message, "bad"));
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  say(event.reason.message, "bad");
+});
 
 // One request at a time, then one more for whatever changed meanwhile: walking fast builds no queue.
 function latest(work) {
