@@ -64,12 +64,14 @@ def test_suggestions_are_an_overlay_that_applies_as_it_is(tmp_path, with_wordnet
 
 def test_suggest_works_without_wordnet(tmp_path):
     source = write(
-        tmp_path / "a.txt", "a man in a red jacket and pants\n" * 5 + "a man in a blue blazers\na woman in red plants"
+        tmp_path / "a.txt",
+        "a man in a red jacket and pants\n" * 5 + "a man in blue blazers\na woman in red punts.\na hat",
     )
     output = run(
         "dictionary", "suggest", source, env=os.environ | {"WNSEARCHDIR": str(tmp_path), "HOME": str(tmp_path)}
     ).stdout
     assert "spelt like 'pants'" in output
+    assert "a form of 'blazer'" in output
     assert "nltk.downloader" in output
 
 

@@ -106,10 +106,10 @@ class Proposer:
                     1,
                 )
                 yield term, f"spelt like '{term}'", common * (0.4 if is_english(word) else 0.9) / edits
-        for term in self._common:  # "jackets" and "jacket"; "raincoat" and "coat"
-            if f"{term}s" == word or f"{word}s" == term:
-                yield term, f"a form of '{term}'", 0.8
-            elif (
+        for term in sorted({f"{word}s", word.removesuffix("s")} & self._meaning.keys()):
+            yield term, f"a form of '{term}'", 0.8
+        for term in self._common:  # "raincoat" and "coat"
+            if (
                 len(term) > 3
                 and len(word) > len(term) + 2
                 and word.endswith(term)
