@@ -172,10 +172,10 @@ def curate(
     from harmonize.curate.session import Session
     from harmonize.curate.web import curation_app
     from harmonize.pages.server import serve
+    from harmonize.scheme.files import yaml_files
 
-    corpus = _read(
-        sources, options, harmonize.Dictionaries.load(dictionaries if any(dictionaries.rglob("*.y*ml")) else None)
-    )
+    is_started = dictionaries.is_dir() and yaml_files(dictionaries)
+    corpus = _read(sources, options, harmonize.Dictionaries.load(dictionaries if is_started else None))
     serve(curation_app(Session(corpus, dictionaries, gold or dictionaries / "gold.jsonl")), port)
 
 
