@@ -4,8 +4,8 @@ import sys
 
 import retrieval
 from harmonize import Dataset
+from retrieval.data.rows import read_rows, with_crops
 from retrieval.evaluation.protocols import embed, judge, tasks
-from retrieval.rows import read_rows, with_crops
 
 
 def main(dataset: Dataset, run: retrieval.Run) -> None:

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import retrieval
 from harmonize import Dataset
+from retrieval.data.rows import to_stderr
 from retrieval.evaluation.metrics import Outcomes, interval
 from retrieval.evaluation.run import measure, summarise
-from retrieval.rows import to_stderr
 
 BOTH = ["cuhk-pedes", "market-1501"]
 NO_GNA = "gna_steps=0"

@@ -21,11 +21,11 @@ from PIL import Image
 import retrieval
 from benchmarks.measure import seconds
 from harmonize import Dataset
+from retrieval.data.rows import read_rows, with_crops
 from retrieval.evaluation.metrics import outcomes, rank_matches
-from retrieval.model.company import Frames
-from retrieval.model.context import context_gains
 from retrieval.model.scoring import Gallery, scores
-from retrieval.rows import read_rows, with_crops
+from retrieval.rerankers.company import Frames
+from retrieval.rerankers.sr_gcn import context_gains
 from retrieval.search.index import ITEMS, open_for_adding
 from retrieval.search.indexing import photos_in
 

@@ -20,40 +20,43 @@ __all__ = [
     "extract_column",
     "extract_many",
     "merge",
+    "read_columns",
     "validate",
     "write_predictions",
 ]
 
 if TYPE_CHECKING:
     from harmonize.api import Claim, Reading, extract, extract_many
-    from harmonize.dataset.converting import convert
-    from harmonize.dataset.merging import merge
-    from harmonize.dataset.predictions import write_predictions
-    from harmonize.dataset.reading import Dataset
-    from harmonize.dataset.remote import cache_root
-    from harmonize.dataset.validating import validate
     from harmonize.errors import HarmonizeError
     from harmonize.exporting.formats import export
-    from harmonize.frames import extract_column
+    from harmonize.jobs.converting import convert
+    from harmonize.jobs.merging import merge
+    from harmonize.jobs.predictions import write_predictions
+    from harmonize.label_columns import extract_column
+    from harmonize.quality.validating import validate
     from harmonize.scheme.dictionaries import Dictionaries
     from harmonize.scheme.values import Scheme
+    from harmonize.sources.named_columns import read_columns
     from harmonize.sources.records import ReadOptions
+    from harmonize.tables.dataset import Dataset
+    from harmonize.tables.remote import cache_root
 else:
     __getattr__ = lazy_names(
         __name__,
         {
             "api": "Claim Reading extract extract_many",
-            "dataset.converting": "convert",
-            "dataset.merging": "merge",
-            "dataset.predictions": "write_predictions",
-            "dataset.reading": "Dataset",
-            "dataset.remote": "cache_root",
-            "dataset.validating": "validate",
+            "jobs.converting": "convert",
+            "jobs.merging": "merge",
+            "jobs.predictions": "write_predictions",
+            "tables.dataset": "Dataset",
+            "tables.remote": "cache_root",
+            "quality.validating": "validate",
             "errors": "HarmonizeError",
             "exporting.formats": "export",
-            "frames": "extract_column",
+            "label_columns": "extract_column",
             "scheme.dictionaries": "Dictionaries",
             "scheme.values": "Scheme",
+            "sources.named_columns": "read_columns",
             "sources.records": "ReadOptions",
         },
     )

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from harmonize.collection import without_collection
 from harmonize.errors import HarmonizeError
+from harmonize.garbage import without_collection
 from harmonize.language.extractor import Extractor
 from harmonize.scheme.dictionaries import Dictionaries
 

@@ -1,4 +1,4 @@
-"""What every writer needs: leave to replace, a file that appears whole, and a place to itself."""
+"""Files on disk: listing them, replacing them only on request, writing them whole, and locking a folder."""
 
 import os
 from contextlib import AbstractContextManager
@@ -6,8 +6,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from harmonize.columns import MANIFEST
 from harmonize.errors import HarmonizeError
 
+IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp")
 _DRAFT = ".{}.tmp"
 
 
@@ -39,3 +41,16 @@ def exclusively(folder: Path, shown: object) -> AbstractContextManager[object]:
         return FileLock(folder / "lock").acquire(timeout=0)
     except Timeout:
         raise HarmonizeError(f"{shown}: another job is writing there; wait for it or choose another -o") from None
+
+
+def walk(folder: Path) -> list[str]:
+    """The files under a folder as sorted POSIX paths, less hidden ones and datasets of ours."""
+    found: list[str] = []
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        if MANIFEST in files and "mapping_matrix" in folders:
+            folders.clear()
+            continue
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        prefix = "" if parent == str(folder) else Path(parent).relative_to(folder).as_posix() + "/"
+        found += (prefix + name for name in files if not name.startswith("."))
+    return sorted(found)

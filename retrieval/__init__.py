@@ -24,12 +24,12 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from retrieval.baselines.lsscdl import Lsscdl
     from retrieval.config import Config, load_config
-    from retrieval.detection import load_detector
+    from retrieval.data.detection import load_detector
+    from retrieval.data.images import open_query_image, parse_box
     from retrieval.evaluation.run import evaluate
-    from retrieval.images import open_query_image, parse_box
     from retrieval.model.checkpoint import Run, load_run
-    from retrieval.model.lsscdl import Lsscdl
     from retrieval.search.indexing import annotate, build_index
     from retrieval.search.searching import Hit, Query, Searcher
     from retrieval.training.run import train
@@ -38,11 +38,11 @@ else:
         __name__,
         {
             "config": "Config load_config",
-            "detection": "load_detector",
+            "data.detection": "load_detector",
             "evaluation.run": "evaluate",
-            "images": "open_query_image parse_box",
+            "data.images": "open_query_image parse_box",
             "model.checkpoint": "Run load_run",
-            "model.lsscdl": "Lsscdl",
+            "baselines.lsscdl": "Lsscdl",
             "search.indexing": "annotate build_index",
             "search.searching": "Hit Query Searcher",
             "training.run": "train",

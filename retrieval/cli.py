@@ -9,13 +9,13 @@ import typer
 
 import harmonize
 import retrieval
-from harmonize.cli import common
-from harmonize.cli.common import DatasetArgument, ImageRootsOption, JsonOption, OverwriteOption
+from harmonize import terminal
+from harmonize.terminal import DatasetArgument, ImageRootsOption, JsonOption, OverwriteOption
 
 if TYPE_CHECKING:
     from retrieval.search.searching import Hit
 
-app = common.make_app("Train one model on harmonized tables, and find people by text, attributes or photo.")
+app = terminal.make_app("Train one model on harmonized tables, and find people by text, attributes or photo.")
 
 RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A trained run's folder, or a hub model's name.")]
 IndexArgument = Annotated[Path, typer.Argument(metavar="INDEX", help="A folder from `retrieve index`.")]
@@ -48,7 +48,7 @@ def train(
     image_root: ImageRootsOption = None,
 ) -> None:
     """Train on a dataset's train rows. The same command resumes a run that was stopped."""
-    opened = harmonize.Dataset(dataset, common.image_roots(image_root))
+    opened = harmonize.Dataset(dataset, terminal.image_roots(image_root))
     run = retrieval.train(opened, output, retrieval.load_config(preset, config, overrides or []), _names(sources))
     assert run.info
     if os.environ.get("RANK", "0") == "0":  # once, under torchrun
@@ -72,23 +72,23 @@ def evaluate(
 ) -> None:
     """Measure a model on a dataset's test persons, in per cent."""
     opened, folder = (
-        harmonize.Dataset(dataset, common.image_roots(image_root)),
+        harmonize.Dataset(dataset, terminal.image_roots(image_root)),
         Path(run if Path(run).is_dir() else ".", "results"),
     )
     loaded = retrieval.load_run(run)
-    from retrieval.detection import DEFAULT_DETECTOR
+    from retrieval.data.detection import DEFAULT_DETECTOR
 
     found = retrieval.evaluate(
         loaded, opened, _names(protocols), _names(sources), results or folder, detector=detector or DEFAULT_DETECTOR
     )
     if as_json:
-        common.print_json(found)
+        terminal.print_json(found)
         return
     columns = ["queries", "rank1", "rank1_interval", "rank5", "rank10", "map", "map_interval", "minp"]
     if ranked := [
         [name, *(figures[column] for column in columns)] for name, figures in found.items() if "map" in figures
     ]:
-        common.print_table(["protocol", *columns], ranked)
+        terminal.print_table(["protocol", *columns], ranked)
     for name, figures in found.items():
         if "map" not in figures:
             print(f"{name}:", ", ".join(f"{measure} {value}" for measure, value in figures.items()))
@@ -110,7 +110,7 @@ def index(
 ) -> None:
     """Embed photos of single persons, or the persons in whole frames. Files already in the index are skipped."""
     loaded = retrieval.load_run(run)
-    from retrieval.detection import DEFAULT_DETECTOR, GivenBoxes
+    from retrieval.data.detection import DEFAULT_DETECTOR, GivenBoxes
 
     chosen = GivenBoxes.from_csv(boxes, photos) if boxes else None
     finder = chosen or (retrieval.load_detector(detector or DEFAULT_DETECTOR) if frames or detector else None)
@@ -169,9 +169,9 @@ def search(
 
         write_page(html, contact_sheet(query, hits))
     if as_json:
-        common.print_json([asdict(hit) for hit in hits])
+        terminal.print_json([asdict(hit) for hit in hits])
     else:
-        common.print_table(["rank", "score", "file", "attributes", "word gates" * rerank], map(_describe, hits))
+        terminal.print_table(["rank", "score", "file", "attributes", "word gates" * rerank], map(_describe, hits))
 
 
 @app.command()
@@ -195,10 +195,10 @@ def annotate(
     as_json: JsonOption = False,
 ) -> None:
     """Predict attributes for unlabelled photos, as a harmonized dataset whose rows are marked as predicted."""
-    from harmonize.cli.summary import print_summary
+    from harmonize.terminal.summary import print_summary
 
     print_summary(retrieval.annotate(retrieval.load_run(run), photos, output, overwrite), as_json)
 
 
 def main() -> None:
-    common.run(app)
+    terminal.run(app)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 import harmonize
-from data_contracts.columns import TABLES
+from harmonize.columns import TABLES
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"

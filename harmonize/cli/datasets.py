@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 import typer
 
 import harmonize
-from harmonize.cli import common
-from harmonize.cli.common import DatasetArgument, DictionariesOption, ImageRootsOption, JsonOption, OverwriteOption
+from harmonize import terminal
 from harmonize.cli.reading_options import SourceArgument, with_reading_options
-from harmonize.cli.summary import print_summary
+from harmonize.progress import progress
+from harmonize.terminal import DatasetArgument, DictionariesOption, ImageRootsOption, JsonOption, OverwriteOption
+from harmonize.terminal.summary import print_summary
 
 Output = Annotated[str, typer.Option("-o", "--output", metavar="DIR", help="A folder or URL for the dataset.")]
 Split = Annotated[
@@ -34,7 +35,7 @@ def convert(
     options: "harmonize.ReadOptions",
 ) -> None:
     """Convert descriptions or coded labels to AVSS-coded Parquet tables."""
-    with common.progress("rows read") as advance:
+    with progress("rows read") as advance:
         dataset = harmonize.convert(
             source, output, options=options, dictionaries=dictionaries, split=split, seed=seed, workers=workers,
             engine=engine, address=address, overwrite=overwrite, progress=advance,
@@ -52,8 +53,8 @@ def merge(
     as_json: JsonOption = False,
 ) -> None:
     """Merge datasets into one, with shared persons linked and none in two splits."""
-    roots = common.image_roots(image_root)
-    with common.progress("rows read") as advance:
+    roots = terminal.image_roots(image_root)
+    with progress("rows read") as advance:
         dataset = harmonize.merge(
             datasets, output, split=split, seed=seed, image_roots=roots, overwrite=overwrite, progress=advance
         )
@@ -73,7 +74,7 @@ def validate(
     """Check a dataset against its data contracts. Exit status 1 means a breach."""
     result = harmonize.validate(dataset, expectations=expectations, data_docs=data_docs)
     if as_json:
-        common.print_json(
+        terminal.print_json(
             {"ok": result.ok, "checked": result.checked, "breaches": [b._asdict() for b in result.breaches]}
         )
     else:
@@ -96,6 +97,6 @@ def export(
 ) -> None:
     """Write a dataset in another format, and say what that format cannot hold."""
     result = harmonize.export(
-        harmonize.Dataset(dataset, common.image_roots(image_root)), to, output, split=split, overwrite=overwrite
+        harmonize.Dataset(dataset, terminal.image_roots(image_root)), to, output, split=split, overwrite=overwrite
     )
     print(f"Wrote {output}: {result.rows:,} rows.", *result.losses, sep="\n")

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import harmonize
-from harmonize.cli import common
-from harmonize.cli.common import DatasetArgument, DictionariesOption, ImageRootsOption, JsonOption, OverwriteOption
+from harmonize import terminal
 from harmonize.cli.reading_options import with_reading_options
+from harmonize.terminal import DatasetArgument, DictionariesOption, ImageRootsOption, JsonOption, OverwriteOption
 
 if TYPE_CHECKING:
     from harmonize.curate.corpus import Corpus
 
-app = common.make_app("Find what the dictionaries miss, add it, and see what that changes.")
+app = terminal.make_app("Find what the dictionaries miss, add it, and see what that changes.")
 Sources = Annotated[
     list[str], typer.Argument(metavar="SOURCE...", help="Caption files, folders or converted datasets.")
 ]
@@ -56,7 +56,7 @@ def check(
     loaded = harmonize.Dictionaries.load(folder or dictionaries)
     findings = find(loaded, _read(corpus, options, loaded).texts if corpus else None)
     if as_json:
-        common.print_json([finding._asdict() for finding in findings])
+        terminal.print_json([finding._asdict() for finding in findings])
     else:
         print(*(f"{f.kind}: {f.file}: {f.entry}: {f.problem}\n" for f in findings), sep="", end="")
         print(
@@ -98,17 +98,17 @@ def suggest(
         output.parent.mkdir(parents=True, exist_ok=True)
         output.write_text(found.overlay(), encoding="utf-8")
     if as_json:
-        common.print_json({"suggestions": [s.plain() for s in found.entries], "passed_over": found.passed_over})
+        terminal.print_json({"suggestions": [s.plain() for s in found.entries], "passed_over": found.passed_over})
         return
     rows = (
         [s.word, s.changes, ".".join((p := s.proposals[0]).entry.path), p.confidence, p.basis, s.excerpt()]
         for s in found.entries
     )
-    common.print_table(
+    terminal.print_table(
         ["word", "changes", "proposed entry", "sure", "why", "example"], rows, f"Suggestions from {corpus.size}"
     )
     if found.passed_over:
-        common.print_table(
+        terminal.print_table(
             ["pair", "times", "example"],
             [(*pair[:2], " ".join(pair[2].split())[:120]) for pair in found.passed_over[:20]],
             "Pairs that the parser links and the rules passed over",
@@ -141,7 +141,7 @@ def diff(
     corpus = _read(sources, options, after)
     result = compare(corpus.texts, before, after, read_gold(gold, after.scheme) if gold else None)
     if as_json:
-        common.print_json(asdict(result))
+        terminal.print_json(asdict(result))
         return
     print(
         f"{result.changed:,} of {corpus.size} change.",
@@ -151,7 +151,7 @@ def diff(
     if rows := [
         [c.attribute, c.old or "-", c.new or "-", c.descriptions, c.samples[0]] for c in result.changes[:SHOWN_CHANGES]
     ]:
-        common.print_table(
+        terminal.print_table(
             ["attribute", "old", "new", "descriptions", "example"], rows, "The commonest changes; --json lists all"
         )
     for measure in ("f1", "rows_wholly_right") if result.gold else ():
@@ -186,8 +186,8 @@ def report(
     image_root: ImageRootsOption = None,
 ) -> None:
     """Write one page on a dataset: coverage, values, agreement, conflicts, splits and rejects."""
-    from harmonize.curate.report import render
     from harmonize.pages import write_page
+    from harmonize.quality.report import render
 
-    write_page(output, render(harmonize.Dataset(dataset, common.image_roots(image_root))))
+    write_page(output, render(harmonize.Dataset(dataset, terminal.image_roots(image_root))))
     print(f"Wrote {output}.")

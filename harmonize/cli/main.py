@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from harmonize import __version__
-from harmonize.cli import common, datasets, dictionary, text
+from harmonize import __version__, terminal
+from harmonize.cli import datasets, dictionary, text
 
-app = common.make_app("Turn person descriptions and coded labels into one set of AVSS-coded Parquet tables.")
+app = terminal.make_app("Turn person descriptions and coded labels into one set of AVSS-coded Parquet tables.")
 for command in (
     datasets.convert,
     text.explain,
@@ -32,4 +32,4 @@ def _version(version: Annotated[bool, typer.Option("--version", help="Print the 
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin, and these commands never need them
-    common.run(app)
+    terminal.run(app)

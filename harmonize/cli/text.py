@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import harmonize
-from harmonize.cli.common import DictionariesOption, JsonOption, console, print_json, print_table
+from harmonize.terminal import DictionariesOption, JsonOption, console, print_json, print_table
 
 COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
 

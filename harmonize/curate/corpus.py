@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from data_contracts.manifest import MANIFEST
 from harmonize.api import extractor_for
 from harmonize.claims import Ints
-from harmonize.dataset import remote
+from harmonize.columns import MANIFEST
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.sources.formats import open_source
 from harmonize.sources.records import ReadOptions
+from harmonize.tables import remote
 
 MOST_DESCRIPTIONS = 200_000
 
@@ -20,7 +20,7 @@ MOST_DESCRIPTIONS = 200_000
 def _descriptions(location: str, options: ReadOptions, dictionaries: Dictionaries) -> Iterator[str | None]:
     with remote.local_copy(location) as local:
         if Path(local, MANIFEST).is_file():
-            from harmonize.dataset.reading import Dataset
+            from harmonize.tables.dataset import Dataset
 
             for part in Dataset(local).parts("attributes", ["text"]):
                 yield from part["text"].to_pylist()

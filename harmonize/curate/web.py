@@ -12,12 +12,12 @@ from pydantic import BaseModel, Field
 from harmonize import pages
 from harmonize.api import extract
 from harmonize.curate.gold import GoldRow
-from harmonize.curate.marking import pieces
 from harmonize.curate.overlay import Entry
-from harmonize.curate.report import TEMPLATES
 from harmonize.curate.session import Session
 from harmonize.errors import HarmonizeError
+from harmonize.pages.marking import pieces
 from harmonize.pages.server import local_app
+from harmonize.quality.report import TEMPLATES
 from harmonize.scheme.dictionaries import Dictionaries
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
-from data_contracts.columns import UNKNOWN
 from harmonize import Dataset, Dictionaries
-from harmonize.exporting.backwards import Encoder, Row, own_labels, rows_of
+from harmonize.columns import UNKNOWN
 from harmonize.exporting.result import Exported
+from harmonize.exporting.reverse_crosswalk import Encoder, Row, own_labels, rows_of
 from harmonize.sources.avss import KIND, TASK1, TASK2_INDEX, TASK2_SUBJECT
 
 TASK1_SKIN = "11"  # Task 1's colours stop before it

@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from data_contracts.columns import ANY, RECORD_COLUMNS
 from harmonize import Dataset
-from harmonize.exporting.backwards import Encoder, own_labels, rows_of
+from harmonize.columns import ANY, RECORD_COLUMNS
 from harmonize.exporting.result import Exported
-from harmonize.frames import label_column
+from harmonize.exporting.reverse_crosswalk import Encoder, own_labels, rows_of
+from harmonize.label_columns import label_column
 
 # A spreadsheet runs a cell that starts with one of these; a leading apostrophe makes it text.
 FORMULA = r"^(\s*[=+\-@]|[\t\r])"

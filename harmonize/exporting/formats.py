@@ -4,13 +4,13 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from data_contracts.columns import SPLITS
-from harmonize.dataset.reading import Dataset, Location
+from harmonize.columns import SPLITS
 from harmonize.disk import check_overwrite
 from harmonize.errors import HarmonizeError
 from harmonize.exporting import avss, flat, huggingface
 from harmonize.exporting.result import Exported
 from harmonize.scheme.values import did_you_mean
+from harmonize.tables.dataset import Dataset, Location
 
 WRITERS: dict[str, Callable[[Dataset, Path, str | None], Exported]] = {
     "avss-task1": avss.task1,

@@ -9,8 +9,8 @@ from itertools import chain
 import numpy as np
 
 from harmonize.claims import Claims, Ints, spread
-from harmonize.collection import without_collection
 from harmonize.errors import HarmonizeError
+from harmonize.garbage import without_collection
 from harmonize.language import classes
 from harmonize.language.attachment import read_sentence
 from harmonize.language.links import NOTHING, UNNAMED, Link, Rule

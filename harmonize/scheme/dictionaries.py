@@ -8,7 +8,7 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
-from harmonize.collection import without_collection
+from harmonize.garbage import without_collection
 from harmonize.scheme.encodings import build_scheme
 from harmonize.scheme.entries import DictionaryFile, SourceEntry
 from harmonize.scheme.files import BUILT_IN, MAX_FILE_BYTES, Faults, Layer, read_folder, yaml_files

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from data_contracts.columns import RESERVED, SUFFIXES
+from harmonize.columns import RESERVED, SUFFIXES
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.entries import AttributeEntry, ValueSetEntry
 from harmonize.scheme.files import Faults, Layer

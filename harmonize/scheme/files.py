@@ -11,8 +11,7 @@ from pydantic import ValidationError
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.entries import DICTIONARY_FORMAT, DictionaryFile
 
-# Found by path, not by import, so that a folder of that name in the working directory cannot shadow it.
-BUILT_IN = Path(__file__).parents[2] / "dictionaries"
+BUILT_IN = Path(__file__).parents[1] / "dictionaries"
 MAX_FILE_BYTES = 4 << 20
 MAX_NESTING = 12
 

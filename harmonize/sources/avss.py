@@ -7,9 +7,10 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
+from harmonize.disk import walk
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.dictionaries import Dictionaries
-from harmonize.sources.files import expected_layout, walk
+from harmonize.sources.files import expected_layout
 from harmonize.sources.records import ReadOptions, Record, Reject, Source, as_json, image_root, in_batches, split_among
 from harmonize.sources.table_rows import under_root
 

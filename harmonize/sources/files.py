@@ -8,10 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-from data_contracts.manifest import MANIFEST
+from harmonize.disk import IMAGE_SUFFIXES, walk
 from harmonize.errors import HarmonizeError
-
-IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp")
 
 
 class EncodingError(HarmonizeError):
@@ -25,19 +23,6 @@ def suffix(path: Path) -> str:
 
 def stem(path: Path) -> str:
     return Path(path.stem if path.suffix.lower() == ".gz" else path.name).stem
-
-
-def walk(folder: Path) -> list[str]:
-    """The files under a folder as sorted POSIX paths, less hidden ones and datasets of ours."""
-    found: list[str] = []
-    for parent, folders, files in os.walk(folder, followlinks=True):
-        if MANIFEST in files and "mapping_matrix" in folders:
-            folders.clear()
-            continue
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        prefix = "" if parent == str(folder) else Path(parent).relative_to(folder).as_posix() + "/"
-        found += (prefix + name for name in files if not name.startswith("."))
-    return sorted(found)
 
 
 def images_under(folder: Path) -> list[str]:

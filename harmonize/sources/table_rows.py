@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from data_contracts.columns import EXCLUDED
+from harmonize.columns import EXCLUDED
+from harmonize.disk import IMAGE_SUFFIXES
 from harmonize.errors import HarmonizeError
 from harmonize.language.extractor import MAX_DESCRIPTION
 from harmonize.sources.crosswalk import field_key
-from harmonize.sources.files import IMAGE_SUFFIXES
 from harmonize.sources.records import Record, Records, Reject, as_json
 from harmonize.sources.table_files import SURPLUS, Chunk, Unreadable
 

@@ -6,11 +6,12 @@ from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
+from harmonize.disk import IMAGE_SUFFIXES, walk
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.sources import table_files, upar
 from harmonize.sources.crosswalk import field_key, fields_of, flatten
-from harmonize.sources.files import IMAGE_SUFFIXES, stem, suffix, walk
+from harmonize.sources.files import stem, suffix
 from harmonize.sources.records import ReadOptions, Source, image_root, split_among
 from harmonize.sources.table_files import Chunk
 from harmonize.sources.table_rows import ROLES, Columns, TableBatch

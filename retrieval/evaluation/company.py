@@ -9,10 +9,10 @@ from torch import Tensor
 
 from harmonize import Scheme
 from retrieval.evaluation.protocols import Embedded, Scored, Scorer, Task, embed, shared_codes
-from retrieval.model.company import Company, Frames, Rows
-from retrieval.model.context import Compare, best_context_match, context_gains
 from retrieval.model.encoders import Advance
 from retrieval.model.model import Model
+from retrieval.rerankers.company import Company, Frames, Rows
+from retrieval.rerankers.sr_gcn import Compare, best_context_match, context_gains
 
 
 def frame_names(rows: pd.DataFrame) -> pd.Series:

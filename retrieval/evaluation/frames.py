@@ -11,16 +11,16 @@ import pandas as pd
 from torch import Tensor
 
 from harmonize import Dataset
-from harmonize.cli.common import progress
-from retrieval import images
-from retrieval.detection import Detection, Detector
+from harmonize.progress import progress
+from retrieval.data import images
+from retrieval.data.detection import Detection, Detector
+from retrieval.data.rows import read_rows, sets_of
 from retrieval.evaluation.metrics import Floats, Outcomes, detection_average_precision, outcomes, overlaps, rank_matches
 from retrieval.evaluation.protocols import pictures_of
-from retrieval.model.company import Company, Frames
-from retrieval.model.context import context_gains
 from retrieval.model.model import Model
 from retrieval.model.scoring import Gallery, Queries, scores
-from retrieval.rows import read_rows, sets_of
+from retrieval.rerankers.company import Company, Frames
+from retrieval.rerankers.sr_gcn import context_gains
 from retrieval.search.frames import are_others, embed_persons
 
 TASK2_GOOD_OVERLAP = 0.4

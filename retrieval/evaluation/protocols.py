@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from harmonize import Scheme
+from retrieval.data.rows import sets_of
 from retrieval.evaluation.metrics import Outcomes, outcomes, rank_matches
 from retrieval.model.encoders import Advance
 from retrieval.model.model import Model
 from retrieval.model.scoring import Gallery, Queries, scores
-from retrieval.rows import sets_of
 
 CHUNK = 256
 Scorer = Callable[[slice], Tensor]  # a chunk of queries -> their scores (Q, G)

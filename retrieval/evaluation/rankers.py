@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from harmonize.cli.common import progress
+from harmonize.progress import progress
+from retrieval.baselines.lsscdl import Lsscdl, Matrix, apply_weights, sample_specific_svms, shared_svm
 from retrieval.evaluation.metrics import Outcomes, outcomes, rank_matches
 from retrieval.evaluation.protocols import pictures_of
-from retrieval.model.lsscdl import Lsscdl, Matrix, apply_weights, sample_specific_svms, shared_svm
 from retrieval.model.model import Model
 
 SPLITS, FEWEST_PERSONS = 10, 12

@@ -11,18 +11,18 @@ import pandas as pd
 from torch import Tensor
 
 from harmonize import Dataset, HarmonizeError, Scheme
-from harmonize.cli.common import progress
-from retrieval.detection import DEFAULT_DETECTOR, GivenBoxes, load_detector
+from harmonize.progress import progress
+from retrieval.data.detection import DEFAULT_DETECTOR, GivenBoxes, load_detector
+from retrieval.data.images import Box
+from retrieval.data.rows import Report, framed, read_rows, to_stderr, with_crops
 from retrieval.evaluation import company, frames
 from retrieval.evaluation.metrics import Outcomes, interval
 from retrieval.evaluation.protocols import Embedded, Scored, Scorer, Task, embed, judge, select, tasks
 from retrieval.evaluation.rankers import FEWEST_PERSONS, compare_rankers
-from retrieval.images import Box
 from retrieval.model.checkpoint import Run
 from retrieval.model.encoders import Advance
 from retrieval.model.model import Model
-from retrieval.model.reranking import gains
-from retrieval.rows import Report, framed, read_rows, to_stderr, with_crops
+from retrieval.rerankers.gna_gains import gains
 from retrieval.training.gna_phase import alone
 
 ON_FRAMES = ("detection", "frames", "frames_rectified", "avss_task2")

@@ -17,11 +17,11 @@ from torch import Tensor, nn
 from harmonize import Dictionaries, HarmonizeError
 from harmonize.disk import write_whole
 from retrieval.config import REID, TIMM, Config
-from retrieval.model.context import Rectifier
 from retrieval.model.devices import best_device
 from retrieval.model.encoders import Encoders, Shapes, fingerprint
-from retrieval.model.gna import GatedAttention
 from retrieval.model.model import Calibration, Model
+from retrieval.rerankers.gna import GatedAttention
+from retrieval.rerankers.sr_gcn import Rectifier
 
 RUN_FORMAT = 1
 RUN, WEIGHTS, ENCODERS = "run.json", "model.safetensors", "encoders"

@@ -11,9 +11,9 @@ from pydantic import BaseModel
 from torch import Tensor, nn
 
 from harmonize import HarmonizeError
-from retrieval import images
 from retrieval.config import Config
-from retrieval.images import Crop
+from retrieval.data import images
+from retrieval.data.images import Crop
 from retrieval.model.devices import best_device, mixed_precision
 from retrieval.model.feature_cache import FeatureCache, Features, content_key
 from retrieval.model.pretrained import Pretrained

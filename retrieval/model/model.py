@@ -11,14 +11,14 @@ from torch import Tensor, nn
 import harmonize
 from harmonize import Dictionaries, HarmonizeError
 from retrieval.config import Config
-from retrieval.images import Crop
-from retrieval.model.context import Rectifier
+from retrieval.data.images import Crop
 from retrieval.model.encoders import Advance, Encoders, Shapes
 from retrieval.model.feature_cache import Features
-from retrieval.model.gna import GatedAttention
 from retrieval.model.heads import Heads
 from retrieval.model.scoring import Gallery, Queries
 from retrieval.model.value_sets import ValueColumns, single_values_only
+from retrieval.rerankers.gna import GatedAttention
+from retrieval.rerankers.sr_gcn import Rectifier
 
 READ_AT_ONCE = 1024
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from PIL.Image import Image
 
-from retrieval import images
-from retrieval.detection import SURE, Detection
+from retrieval.data import images
+from retrieval.data.detection import SURE, Detection
+from retrieval.data.images import Box
 from retrieval.evaluation.metrics import Flags, Floats, overlaps
-from retrieval.images import Box
 from retrieval.model.model import Model
 from retrieval.model.scoring import Gallery
 

@@ -10,12 +10,11 @@ import torch
 
 import harmonize
 from harmonize import Dataset, HarmonizeError
-from harmonize.cli.common import progress
-from harmonize.disk import check_overwrite
-from harmonize.sources.files import IMAGE_SUFFIXES, walk
-from retrieval import detection, images
-from retrieval.detection import VIDEO_SUFFIXES, Detector, FasterRcnn, GivenBoxes, TransformersDetector, frames_of
-from retrieval.images import Crop
+from harmonize.disk import IMAGE_SUFFIXES, check_overwrite, walk
+from harmonize.progress import progress
+from retrieval.data import detection, images
+from retrieval.data.detection import VIDEO_SUFFIXES, Detector, FasterRcnn, GivenBoxes, TransformersDetector, frames_of
+from retrieval.data.images import Crop
 from retrieval.model.checkpoint import Run
 from retrieval.model.model import Model
 from retrieval.model.scoring import Gallery

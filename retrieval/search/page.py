@@ -11,8 +11,8 @@ from PIL import Image, ImageDraw, ImageOps
 
 from harmonize import pages
 from harmonize.pages.server import local_app
-from retrieval import images
-from retrieval.detection import frames_of
+from retrieval.data import images
+from retrieval.data.detection import frames_of
 from retrieval.search.searching import Hit, Query, Searcher
 
 TEMPLATES = Path(__file__).parent / "templates"

@@ -9,15 +9,15 @@ import torch
 from PIL.Image import Image
 
 from harmonize import HarmonizeError, Scheme
-from retrieval import images
-from retrieval.detection import Detector, load_detector
-from retrieval.images import Box
+from retrieval.data import images
+from retrieval.data.detection import Detector, load_detector
+from retrieval.data.images import Box
 from retrieval.model.checkpoint import Run, load_run
-from retrieval.model.company import Company, Frames
-from retrieval.model.context import RECTIFIED, context_gains
-from retrieval.model.gna import words_of
-from retrieval.model.reranking import RERANKED, gains, pair_scores
 from retrieval.model.scoring import Gallery, Queries, scores
+from retrieval.rerankers.company import Company, Frames
+from retrieval.rerankers.gna import words_of
+from retrieval.rerankers.gna_gains import RERANKED, gains, pair_scores
+from retrieval.rerankers.sr_gcn import RECTIFIED, context_gains
 from retrieval.search.frames import are_others, embed_persons
 from retrieval.search.index import Index
 

@@ -9,8 +9,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from retrieval import images
 from retrieval.config import Config
+from retrieval.data import images
 from retrieval.model.feature_cache import Features
 from retrieval.model.networks import Tokenize
 

@@ -6,13 +6,13 @@ import torch
 from torch import Tensor, nn
 
 from harmonize import Scheme
+from retrieval.data.rows import TrainingRows
 from retrieval.evaluation.company import InCompany, have_company, in_company
 from retrieval.evaluation.protocols import Task, judge, shared_codes, viewpoints
-from retrieval.model.company import Company
-from retrieval.model.context import Compare, Rectifier, best_context_match
+from retrieval.losses import functions as losses
 from retrieval.model.model import Model
-from retrieval.rows import TrainingRows
-from retrieval.training import losses
+from retrieval.rerankers.company import Company
+from retrieval.rerankers.sr_gcn import Compare, Rectifier, best_context_match
 from retrieval.training.batches import Batch
 from retrieval.training.loop import Figures, Phase
 

@@ -6,10 +6,10 @@ from torch import Tensor, nn
 
 from harmonize import Scheme
 from retrieval.evaluation.protocols import Embedded, embed, judge, pictures_of, tasks
-from retrieval.model.gna import GatedAttention, vocabulary_of
+from retrieval.losses import functions as losses
 from retrieval.model.model import Model
-from retrieval.model.reranking import gains, pair_scores
-from retrieval.training import losses
+from retrieval.rerankers.gna import GatedAttention, vocabulary_of
+from retrieval.rerankers.gna_gains import gains, pair_scores
 from retrieval.training.batches import Batch, Sampler
 from retrieval.training.loop import Figures, Phase
 

@@ -18,12 +18,12 @@ from torch.utils.data import DataLoader, Dataset
 from torch.utils.tensorboard import SummaryWriter
 
 from harmonize import HarmonizeError
-from harmonize.cli.common import progress
 from harmonize.disk import write_whole
+from harmonize.progress import progress
 from retrieval.config import Config
+from retrieval.data.rows import Report
 from retrieval.model.checkpoint import trained_weights
 from retrieval.model.devices import mixed_precision
-from retrieval.rows import Report
 from retrieval.training.batches import Batch
 
 WARM_UP, LOG_EVERY, MAX_GRADIENT_NORM = 0.05, 10, 5.0

@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor, nn
 
+from retrieval.losses import functions as losses
+from retrieval.losses.oim import InstanceMemory
 from retrieval.model.model import Model
-from retrieval.training import losses
 from retrieval.training.batches import Batch, augment
-from retrieval.training.oim import InstanceMemory
 
 PARTIAL_QUERIES, KEPT_ATTRIBUTES = 0.3, 0.6  # so that queries which name only a few attributes are learnt too
 PRETRAINED_SCALE = 50

@@ -14,13 +14,13 @@ from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGr
 from torch import Tensor
 
 from harmonize import Dataset, HarmonizeError
-from harmonize.cli.common import progress
 from harmonize.disk import exclusively
+from harmonize.progress import progress
 from retrieval.config import REID, TIMM, Config
+from retrieval.data.rows import Report, TrainingRows, company_rows, sets_of, to_stderr, training_rows
 from retrieval.model.checkpoint import RUN, Run, RunInfo, load_run, save_run
 from retrieval.model.encoders import Encoders, fingerprint
 from retrieval.model.model import Model
-from retrieval.rows import Report, TrainingRows, company_rows, sets_of, to_stderr, training_rows
 from retrieval.training.batches import Batches
 from retrieval.training.context_phase import context_phase
 from retrieval.training.gna_phase import gna_phase, reranking_weight

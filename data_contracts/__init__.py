@@ -1,1 +1,0 @@
-"""What a harmonized dataset promises, built from a plain `{attribute: values}`."""

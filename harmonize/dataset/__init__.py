@@ -1,1 +1,0 @@
-"""Writing, opening, fusing, merging, validating and exporting datasets."""

@@ -1,0 +1,1 @@
+"""The jobs that write a dataset, and the engines that run them."""

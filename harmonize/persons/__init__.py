@@ -1,0 +1,1 @@
+"""Who is who: fingerprints, links, splits and fusion."""

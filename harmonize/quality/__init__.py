@@ -1,0 +1,1 @@
+"""Contracts, agreement between sources, and the report."""

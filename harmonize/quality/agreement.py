@@ -1,0 +1,54 @@
+"""How far sources agree about the persons whom they share."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from harmonize.columns import ANY
+from harmonize.persons.fusion import fuse
+from harmonize.scheme.values import Scheme
+from harmonize.tables.manifest import Agreement
+from harmonize.tables.sql import Connection
+
+# (source, reference, attribute) -> (the source's set, the reference's set) -> persons
+Confusions = dict[tuple[str, str, str], Counter[tuple[int, int]]]
+
+
+def confusions(db: Connection, sources: Sequence[str], scheme: Scheme) -> Confusions:
+    """Fuse each shared person within each source, then compare. A source's text and labels count apart."""
+    voices = db.sql("SELECT DISTINCT source, origin FROM attributes").fetchall()
+    if len(voices) < 2:
+        return {}
+    voice = "source" if len(voices) == len({source for source, _ in voices}) else "source || ' (' || origin || ')'"
+    db.execute(f"""
+        CREATE OR REPLACE TEMP VIEW shared AS FROM attributes WHERE person_id IN (
+            SELECT person_id FROM attributes GROUP BY person_id HAVING min({voice}) < max({voice}))""")
+    sets = ", ".join(f'"{name}{ANY}"' for name in scheme)
+    db.execute(f"CREATE OR REPLACE TABLE voices AS SELECT '' AS person, '' AS voice, {sets} FROM attributes LIMIT 0")
+    with db.cursor() as writer:
+        for table in fuse(db, "shared", f"person_id || chr(1) || {voice}", sources, scheme):
+            writer.register("fused", table)
+            writer.execute(
+                f"INSERT INTO voices SELECT split_part(person_id, chr(1), 1), split_part(person_id, chr(1), -1), {sets} FROM fused"
+            )
+    found: Confusions = defaultdict(Counter)
+    for name in scheme:
+        query = f"""SELECT a.voice, b.voice, a."{name}{ANY}", b."{name}{ANY}", count(*) FROM voices a JOIN voices b USING (person)
+                    WHERE a.voice != b.voice AND b."{name}{ANY}" != 0 GROUP BY ALL ORDER BY ALL"""
+        for source, reference, ours, theirs, persons in db.sql(query).fetchall():
+            found[source, reference, name][ours, theirs] = persons
+    return dict(sorted(found.items(), key=lambda item: item[0][:2]))
+
+
+def summarise(found: Confusions) -> list[Agreement]:
+    return [
+        Agreement(
+            source=source,
+            reference=reference,
+            attribute=attribute,
+            persons=counts.total(),
+            answered=sum(n for (ours, _), n in counts.items() if ours),
+            agree=sum(n for (ours, theirs), n in counts.items() if ours and not ours & ~theirs),
+            contradict=sum(n for (ours, theirs), n in counts.items() if ours and not ours & theirs),
+        )
+        for (source, reference, attribute), counts in found.items()
+    ]

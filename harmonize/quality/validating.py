@@ -1,0 +1,180 @@
+"""`validate`: a dataset against its data contracts and a user's own expectations."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import duckdb
+import great_expectations as gx
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from great_expectations.data_context import project_manager
+from great_expectations.data_context.types.base import (
+    DataContextConfig,
+    InMemoryStoreBackendDefaults,
+    ProgressBarsConfig,
+)
+from great_expectations.exceptions import DataContextRequiredError
+
+from harmonize.columns import TABLES
+from harmonize.quality.data_docs import write_data_docs
+from harmonize.quality.own_expectations import own_contracts
+from harmonize.quality.suites import Contract, contracts
+from harmonize.tables.dataset import Dataset, Location
+from harmonize.tables.schemas import schemas
+from harmonize.tables.sql import Connection, connect, view
+
+SAMPLES = 5
+PARTS_AT_A_TIME = 5
+_ALIGNED = ("attributes", "mapping_matrix", "evidence")
+
+
+class Breach(NamedTuple):
+    table: str
+    expectation: str
+    found: str
+    samples: list[dict[str, Any]]
+
+
+@dataclass
+class Validation:
+    checked: int
+    breaches: list[Breach]
+
+    @property
+    def ok(self) -> bool:
+        return not self.breaches
+
+
+def _stored(dataset: Dataset) -> tuple[dict[str, list[Path]], dict[str, pd.DataFrame]]:
+    """The readable parts of each table, and what the files say of themselves beside what the manifest says."""
+    manifest, files, parts = dataset.manifest, dict[str, list[Path]](), []
+    columns: dict[tuple[str, ...], str] = {}
+    for table, schema in schemas(manifest.scheme).items():
+        stated, files[table] = {part.name: f"{part.rows} rows" for part in manifest.parts.get(table, [])}, []
+        present = {path.name for path in (dataset.folder / table).glob("[!._]*")}
+        for name in sorted(present | set(stated)):
+            path = dataset.folder / table / name
+            try:
+                with pq.ParquetFile(path) as file:
+                    found, types = f"{file.metadata.num_rows} rows", {f.name: str(f.type) for f in file.schema_arrow}
+                files[table].append(path)
+                wanted = {field.name: str(field.type) for field in schema}
+                for column in wanted | types:
+                    fact = column, types.get(column, "absent").replace("large_", ""), wanted.get(column, "absent")
+                    columns.setdefault((table, *fact), f"{table}/{name}")
+            except (OSError, pa.ArrowException):
+                found = "unreadable" if name in present else "absent"
+            parts.append((f"{table}/{name}", found, stated.get(name, "absent")))
+    sources = [(s.name, s.rows, s.rejected, s.rows_in) for s in manifest.sources]
+    return files, {
+        "stored_parts": pd.DataFrame(parts, columns=["example", "found", "stated"]),
+        "stored_columns": pd.DataFrame(
+            [(v, *k[1:]) for k, v in columns.items()], columns=["example", "column", "found", "stated"]
+        ),
+        "stored_sources": pd.DataFrame(sources, columns=["source", "rows", "rejected", "rows_in"]),
+    }
+
+
+def _groups(files: dict[str, list[Path]]) -> Iterator[slice]:
+    if len({tuple(path.name for path in files[table]) for table in _ALIGNED}) > 1:
+        yield slice(None)
+    else:
+        yield from (
+            slice(start, start + PARTS_AT_A_TIME) for start in range(0, len(files["attributes"]) or 1, PARTS_AT_A_TIME)
+        )
+
+
+def _answer(db: Connection, contract: Contract, files: dict[str, list[Path]]) -> pd.DataFrame:
+    answers = []
+    for group in _groups(files) if contract.by_part else [slice(None)]:
+        for table in (table for table in _ALIGNED if files[table]):
+            view(db, table, files[table][group])
+        answers.append(db.sql(contract.query).df())
+    if len(answers) == 1:
+        return answers[0]
+    together = pd.concat(answers)
+    facts = [column for column in together if column not in ("rows", "example")]
+    return together.groupby(facts, dropna=False, as_index=False).agg({"rows": "sum", "example": "min"})
+
+
+def _breach(contract: Contract, result: Any, frame: pd.DataFrame) -> Breach:
+    config, outcome = result.expectation_config, result.result
+    name = (
+        config.description
+        or f"{config.type}({', '.join(f'{k}={v}' for k, v in config.kwargs.items() if k != 'batch_id')})"
+    )
+    if not outcome:
+        causes = [info["exception_message"] for info in result.exception_info.values() if isinstance(info, dict)]
+        cause = causes[0] if causes else result.exception_info.get("exception_message")
+        return Breach(contract.table, name, f"could not be checked: {cause}" if cause else "does not hold", [])
+    if "unexpected_count" not in outcome:
+        return Breach(contract.table, name, f"found {outcome.get('observed_value')}", [])
+    bad = frame.loc[outcome.get("unexpected_index_list") or outcome.get("partial_unexpected_index_list") or []]
+    is_digest = "rows" in frame and "example" in frame
+    rows = int(bad["rows"].sum()) if is_digest else outcome["unexpected_count"]
+    judged = {config.kwargs.get(key) for key in ("column", "column_A", "column_B")}
+    shown = bad[[column for column in bad if column in judged or not pd.api.types.is_bool_dtype(bad[column])]].head(
+        SAMPLES
+    )
+    samples = shown.astype(object).where(shown.notna(), None).to_dict("records")
+    return Breach(contract.table, name, f"broken by {rows:,}", samples)
+
+
+@contextmanager
+def _frame_batches() -> Iterator[Any]:
+    """A batch definition for data frames. Great Expectations has one context a process, so the caller's is put back."""
+    try:
+        callers = project_manager.get_current_project()
+    except DataContextRequiredError:
+        callers = None
+    logger = logging.getLogger("great_expectations")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        settings = DataContextConfig(
+            store_backend_defaults=InMemoryStoreBackendDefaults(), progress_bars=ProgressBarsConfig(globally=False)
+        )
+        source = gx.get_context(project_config=settings, mode="ephemeral").data_sources.add_pandas("harmonize")
+        yield source.add_dataframe_asset("facts").add_batch_definition_whole_dataframe("all")
+    finally:
+        project_manager.set_project(callers)
+        logger.setLevel(level)
+
+
+def validate(
+    dataset: Dataset | Location, *, expectations: Location | None = None, data_docs: Location | None = None
+) -> Validation:
+    """Every breach, each with sample rows. `expectations` is a YAML file; `data_docs` a folder to write pages to."""
+    dataset = dataset if isinstance(dataset, Dataset) else Dataset(dataset)
+    built_in = contracts(dataset.manifest.scheme, dataset.sources)
+    own = own_contracts(Path(expectations), dataset.manifest.scheme) if expectations else []
+    files, stored = _stored(dataset)
+    outcome, results = Validation(0, []), []
+    with _frame_batches() as frames, connect({table: files[table] for table in TABLES if files[table]}) as db:
+        for name, frame in stored.items():
+            db.register(name, frame)
+        for number, contract in enumerate([*built_in, *own]):
+            outcome.checked += len(contract.expectations)
+            try:
+                frame = _answer(db, contract, files)
+            except duckdb.Error as error:  # a table is so broken that the query cannot run
+                cause = f"could not be checked: {str(error).splitlines()[0]}"
+                outcome.breaches += [
+                    Breach(contract.table, e.description or e.expectation_type, cause, [])
+                    for e in contract.expectations
+                ]
+                continue
+            suite = gx.ExpectationSuite(f"{contract.table}: {contract.name}", contract.expectations)
+            detail = "COMPLETE" if number < len(built_in) else "SUMMARY"
+            results.append(frames.get_batch({"dataframe": frame}).validate(suite, result_format=detail))
+            outcome.breaches += [
+                _breach(contract, result, frame) for result in results[-1].results if not result.success
+            ]
+        if data_docs:
+            write_data_docs(results, Path(data_docs))
+    return outcome

@@ -1,0 +1,1 @@
+"""A dataset on disk: opening, writing, staging, remote stores and older formats."""

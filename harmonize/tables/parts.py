@@ -1,0 +1,98 @@
+"""Records and their claims as the bytes of Parquet parts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from harmonize.claims import NO_SPAN, Claims, Ints, codes
+from harmonize.scheme.values import Scheme
+from harmonize.sources.records import Record, Records, Reject
+from harmonize.tables.schemas import BOX, schemas
+
+UNCOVERED_KEPT = 200  # a free-text column would otherwise list every value
+_MOSTLY_DISTINCT = {"record_id", "annotation_id", "text", "image", "row"}
+
+
+class Parts(NamedTuple):
+    files: dict[str, bytes]  # by table
+    rows_in: int = 0
+    uncovered: dict[str, int] = {}  # noqa: RUF012  (never changed)
+    images_outside_root: int = 0
+
+
+def to_parquet(table: pa.Table) -> bytes:
+    repeating = [f.name for f in table.schema if f.name not in _MOSTLY_DISTINCT or pa.types.is_dictionary(f.type)]
+    sink = pa.BufferOutputStream()
+    # Without the Arrow schema in the file, dictionary columns read back as plain strings.
+    pq.write_table(
+        table, sink, compression="snappy", use_dictionary=repeating, write_statistics=False, store_schema=False
+    )
+    return bytes(sink.getvalue())
+
+
+def _words(indices: Ints, words: Sequence[str] | pa.Array) -> pa.Array:
+    return pa.DictionaryArray.from_arrays(indices.astype(np.int32), pa.array(words, pa.string()))
+
+
+def evidence_table(claims: Claims, record_ids: pa.Array, scheme: Scheme) -> pa.Table:
+    names = list(scheme)
+    masks = pc.dictionary_encode(pa.array(claims.mask))
+    pair = masks.indices.to_numpy() * len(names) + claims.attribute
+    distinct = masks.dictionary.to_pylist()
+    labels: dict[str, int] = {}
+    label_of = np.zeros(len(distinct) * len(names), np.int64)
+    for key in np.flatnonzero(np.bincount(pair)).tolist():
+        label_of[key] = labels.setdefault(
+            scheme.label(names[key % len(names)], distinct[key // len(names)]), len(labels)
+        )
+    no_span = claims.start == NO_SPAN
+    columns = {
+        "record_id": _words(claims.row, record_ids),
+        "attribute": _words(claims.attribute, names),
+        "values": claims.mask,
+        "label": _words(label_of[pair], list(labels)),
+        "start": pa.array(claims.start.astype(np.int32), mask=no_span if no_span.any() else None),
+        "end": pa.array(claims.end.astype(np.int32), mask=no_span if no_span.any() else None),
+        "rule": _words(claims.rule, claims.rules),
+    }
+    return pa.table(columns)
+
+
+def claim_files(described: list[pa.Array], claims: Claims, scheme: Scheme) -> dict[str, bytes]:
+    """The three tables that claims fill, given the columns that describe each record."""
+    names = {table: schema.names for table, schema in schemas(scheme.plain()).items()}
+    record_ids = described[0]
+    masks = claims.masks(len(record_ids), len(scheme))
+    sets = [column for pair in zip(codes(masks), masks, strict=True) for column in pair]
+    return {
+        "attributes": to_parquet(pa.table([*described, *sets], names["attributes"])),
+        "mapping_matrix": to_parquet(pa.table([record_ids, *(masks != 0).view(np.int8)], names["mapping_matrix"])),
+        "evidence": to_parquet(evidence_table(claims, record_ids, scheme)),
+    }
+
+
+def record_files(source: str, origin: str, records: Records, claims: Claims, scheme: Scheme) -> dict[str, bytes]:
+    values = dict(zip(Record._fields, zip(*records.rows, strict=True), strict=False))
+    rows = len(records.rows)
+
+    def column(name: str, kind: pa.DataType = pa.string()) -> pa.Array:  # noqa: B008  (immutable)
+        return pa.nulls(rows, kind) if values.get(name, ()).count(None) == rows else pa.array(values[name], kind)
+
+    def ids(name: str) -> pa.Array:
+        return pc.binary_replace_slice(column(name), 0, 0, f"{source}:")
+
+    record, person, split, text = ids("id"), ids("person"), column("split"), column("text")
+    annotation = record if values.get("id") == values.get("annotation") else ids("annotation")
+    described = [
+        record, _words(np.zeros(rows, np.int64), [source]), annotation, person, person, split, split, column("role"),
+        column("image"), column("camera"), column("frame"), column("box", BOX),
+        _words(np.asarray(text.is_valid()).astype(np.int64), [origin, "text"]), text, column("labels"),
+    ]  # fmt: skip
+    rejected = [{"source": source, **dict(zip(Reject._fields, reject, strict=True))} for reject in records.rejected]
+    return claim_files(described, claims, scheme) | {
+        "rejected": to_parquet(pa.Table.from_pylist(rejected, schemas({})["rejected"]))
+    }

@@ -1,0 +1,59 @@
+"""DuckDB over a dataset's parts, in bounded memory."""
+
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+
+from harmonize.columns import SPLITS
+from harmonize.errors import InterruptedJobError
+
+MEMORY_LIMIT = "400MB"  # beyond it DuckDB spills to disk
+MAX_THREADS = 4  # each thread needs its share of that memory
+Connection = duckdb.DuckDBPyConnection
+
+
+def quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def split_rank(split: str) -> str:
+    """SQL for 1, 2 or 3 by strength, and null for no split."""
+    return f"CASE {split} {' '.join(f'WHEN {quoted(name)} THEN {rank}' for rank, name in enumerate(SPLITS, 1))} END"
+
+
+def view(connection: Connection, name: str, files: Sequence[Path]) -> None:
+    """`file_index` and `file_row_number` say where each row stands."""
+    # DuckDB reads a path as a glob, so its special characters are escaped.
+    paths = ", ".join(quoted("".join(f"[{c}]" if c in "[*?" else c for c in str(file))) for file in files)
+    parts = f"read_parquet([{paths}], hive_partitioning = false)"
+    connection.execute(f"CREATE OR REPLACE VIEW {name} AS SELECT *, file_index, file_row_number FROM {parts}")
+
+
+@contextmanager
+def connect(
+    tables: Mapping[str, Sequence[Path]], scratch: Path | None = None, threads: int | None = None
+) -> Iterator[Connection]:
+    """A connection with each table as a view."""
+    with tempfile.TemporaryDirectory(dir=scratch) as spill:
+        config: dict[str, str | bool | int | float | list[str]] = {
+            "memory_limit": MEMORY_LIMIT,
+            "temp_directory": spill,
+            "threads": min(threads or MAX_THREADS, MAX_THREADS),
+            "enable_external_file_cache": False,
+            "autoinstall_known_extensions": False,
+        }
+        with duckdb.connect(config=config) as connection:
+            connection.execute("SET enable_progress_bar = false")
+            try:
+                for name, files in tables.items():
+                    view(connection, name, files)
+                yield connection
+            except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+                raise InterruptedJobError(str(error).splitlines()[0]) from None
+            except RuntimeError as error:
+                if "interrupted" in str(error).lower():  # how DuckDB reports Ctrl-C
+                    raise KeyboardInterrupt from None
+                raise

@@ -1,0 +1,1 @@
+"""Rival methods, kept for comparison."""

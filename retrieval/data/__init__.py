@@ -1,0 +1,1 @@
+"""Images, frames and a dataset's rows, as the model takes them."""
