@@ -13,15 +13,20 @@ __all__ = [
     "ReadOptions",
     "Reading",
     "Scheme",
+    "Traces",
     "cache_root",
     "convert",
     "export",
     "extract",
     "extract_column",
     "extract_many",
+    "fingerprint",
+    "likeliest_parts",
     "merge",
     "read_columns",
+    "traces",
     "validate",
+    "with_arrived_images",
     "write_predictions",
 ]
 
@@ -30,15 +35,18 @@ if TYPE_CHECKING:
     from harmonize.errors import HarmonizeError
     from harmonize.exporting.formats import export
     from harmonize.jobs.converting import convert
-    from harmonize.jobs.merging import merge
+    from harmonize.jobs.merging import merge, with_arrived_images
     from harmonize.jobs.predictions import write_predictions
     from harmonize.label_columns import extract_column
+    from harmonize.persons.fingerprints import fingerprint
+    from harmonize.persons.traces import Traces, traces
     from harmonize.quality.validating import validate
     from harmonize.scheme.dictionaries import Dictionaries
     from harmonize.scheme.values import Scheme
     from harmonize.sources.named_columns import read_columns
     from harmonize.sources.records import ReadOptions
     from harmonize.tables.dataset import Dataset
+    from harmonize.tables.likeliest import likeliest_parts
     from harmonize.tables.remote import cache_root
 else:
     __getattr__ = lazy_names(
@@ -46,9 +54,12 @@ else:
         {
             "api": "Claim Reading extract extract_many",
             "jobs.converting": "convert",
-            "jobs.merging": "merge",
+            "jobs.merging": "merge with_arrived_images",
+            "persons.fingerprints": "fingerprint",
+            "persons.traces": "Traces traces",
             "jobs.predictions": "write_predictions",
             "tables.dataset": "Dataset",
+            "tables.likeliest": "likeliest_parts",
             "tables.remote": "cache_root",
             "quality.validating": "validate",
             "errors": "HarmonizeError",

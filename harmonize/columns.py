@@ -1,7 +1,8 @@
 """Table and column names. This module imports nothing, so that any command can afford it."""
 
 MANIFEST = "manifest.json"
-TABLES = ("attributes", "mapping_matrix", "evidence", "persons", "rejected")
+TABLES = ("attributes", "mapping_matrix", "evidence", "persons", "rejected", "images")
+ROW_TABLES = tuple(table for table in TABLES if table != "persons")  # their parts of one number belong together
 
 RECORD_COLUMNS = (
     "record_id", "source", "annotation_id", "person_id", "source_person_id", "split", "source_split", "role",

@@ -28,12 +28,6 @@ def write_whole(path: Path, content: bytes) -> None:
     draft.replace(path)
 
 
-def remove_drafts(folder: Path) -> None:
-    """Remove what a killed `write_whole` left anywhere under the folder."""
-    for draft in folder.rglob(_DRAFT.format("*")):
-        draft.unlink()
-
-
 def exclusively(folder: Path, shown: object) -> AbstractContextManager[object]:
     """Make the folder and hold its lock, which a killed process gives up by itself."""
     folder.mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,7 @@
 """The one kind of error that is the user's to mend."""
 
+DRAFT_HINT = "`harmonize dictionary init DIR --for SOURCE` drafts a crosswalk for its codes"
+
 
 class HarmonizeError(Exception):
     """A mistake in input or options. The message names the file, the place and the cure."""

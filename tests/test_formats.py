@@ -40,7 +40,7 @@ def test_a_run_and_its_index_give_the_same_hits():
 )
 def test_a_newer_format_is_refused(tmp_path, kind, file, opener):
     folder = shutil.copytree(STORED / kind, tmp_path / kind)
-    write(folder / file, {"format": 2})
+    write(folder / file, {"format": 99})
     with pytest.raises(harmonize.HarmonizeError, match="newer release"):
         getattr(retrieval, opener)(folder)
 

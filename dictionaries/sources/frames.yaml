@@ -10,6 +10,7 @@ sources:
       cuhk-pedes: its Market images were cut from the same videos as PRW
       upar: its Market images were cut from the same videos as PRW
   cuhk-sysu:
+    ignore: [gallery]  # a query's source_labels hold the frames that it is searched in
     whole_frames: true
     links:
       - {on: person, match: '^p(\d+)$', key: 'cuhk-sysu/\1'}

@@ -14,9 +14,9 @@ sources:
       Glasses: {0: {glasses: no}, 1: {glasses: yes}}
       Backpack: {0: {backpack: no}, 1: {backpack: yes, luggage: yes, bag_kind: backpack}}
       HandBag+ShoulderBag+Backpack+HoldObjectsInFront: {0+0+0+0: {luggage: no}}
-      HandBag: {1: {luggage: yes, bag_kind: handbag|briefcase|shopping_bag}}
+      HandBag: {1: {luggage: yes, bag_kind: handbag in handbag|briefcase|shopping_bag}}
       ShoulderBag: {1: {luggage: yes, bag_kind: shoulder_bag}}
-      ShortSleeve: {1: {torso_type: short_sleeve|no_sleeve}}
+      ShortSleeve: {1: {torso_type: short_sleeve in short_sleeve|no_sleeve}}
       LongSleeve: {1: {torso_type: long_sleeve}}
       UpperStride: {1: {torso_pattern: stripe}}
       UpperLogo: {1: {torso_pattern: picture}}

@@ -17,8 +17,8 @@ sources:
       personalLess60: {1: {age: 35_55|over_50}}
       personalLarger60: {1: {age: over_50}}
       hairBald: {1: {hair_length: bald}}
-      hairShort: {1: {hair_length: short|medium}}
-      hairLong: {1: {hair_length: medium|long}}
+      hairShort: {1: {hair_length: short in short|medium}}
+      hairLong: {1: {hair_length: long in medium|long}}
       hairBlack: {1: {hair_color: dark}}
       hairBrown: {1: {hair_color: brown}}
       hairYellow: {1: {hair_color: blonde}}
@@ -33,7 +33,7 @@ sources:
       carryingNothing: {1: {luggage: no}}
       carryingMessengerBag: {1: {luggage: yes, bag_kind: handbag|shoulder_bag}}
       carryingPlasticBags: {1: {luggage: yes, bag_kind: shopping_bag}}
-      carryingSuitcase: {1: {luggage: yes, bag_kind: briefcase|suitcase}}
+      carryingSuitcase: {1: {luggage: yes, bag_kind: suitcase in briefcase|suitcase}}
       carryingLuggageCase: {1: {luggage: yes, bag_kind: suitcase}}
       upperBodyLongSleeve: {1: {torso_type: long_sleeve}}
       upperBodyShortSleeve: {1: {torso_type: short_sleeve}}
@@ -51,8 +51,8 @@ sources:
       lowerBodyCapri: {1: {leg_type: long_pants|long_shorts}}
       lowerBodyShorts: {1: {leg_type: shorts}}
       lowerBodyHotPants: {1: {leg_type: short_shorts}}
-      lowerBodyShortSkirt: {1: {leg_type: dress|skirt}}
-      lowerBodyLongSkirt: {1: {leg_type: dress|skirt}}
+      lowerBodyShortSkirt: {1: {leg_type: skirt in dress|skirt}}
+      lowerBodyLongSkirt: {1: {leg_type: skirt in dress|skirt}}
       upperBodyBlack: {1: {torso_color: black}}
       upperBodyBlue: {1: {torso_color: blue}}
       upperBodyBrown: {1: {torso_color: brown}}
@@ -86,10 +86,10 @@ sources:
       footwearRed: {1: {footwear_color: red}}
       footwearWhite: {1: {footwear_color: white}}
       footwearYellow: {1: {footwear_color: yellow}}
-      upperBodyJacket: {1: {upper_kind: jacket|coat}}
+      upperBodyJacket: {1: {upper_kind: jacket in jacket|coat}}
       upperBodySuit: {1: {upper_kind: suit}}
-      upperBodySweater: {1: {upper_kind: sweater|hoodie}}
-      upperBodyTshirt: {1: {upper_kind: t_shirt|polo}}
+      upperBodySweater: {1: {upper_kind: sweater in sweater|hoodie}}
+      upperBodyTshirt: {1: {upper_kind: t_shirt in t_shirt|polo}}
       footwearSneakers: {1: {footwear_kind: sneakers}}
       footwearSneaker: {1: {footwear_kind: sneakers}}
       footwearBoots: {1: {footwear_kind: boots}}

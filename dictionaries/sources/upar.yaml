@@ -19,7 +19,7 @@ sources:
       - {match: '(?:^|/)PA100k/.*/(\d{6})\.jpg$', key: 'pa-100k-image/\1'}
     labels:
       Gender-Female: {0: {gender: male}, 1: {gender: female}}
-      UpperBody-Length-Short: {0: {torso_type: long_sleeve}, 1: {torso_type: short_sleeve|no_sleeve}}
+      UpperBody-Length-Short: {0: {torso_type: long_sleeve}, 1: {torso_type: short_sleeve in short_sleeve|no_sleeve}}
       LowerBody-Type-Trousers&Shorts+LowerBody-Length-Short:
         1+0: {leg_type: long_pants}
         1+1: {leg_type: shorts}
@@ -37,8 +37,8 @@ sources:
       Accessory-Glasses-Normal: {1: {glasses: yes}}
       Accessory-Glasses-Sun: {1: {glasses: yes}}
       Hair-Length-Bald: {1: {hair_length: bald}}
-      Hair-Length-Short: {1: {hair_length: short|medium}}
-      Hair-Length-Long: {1: {hair_length: medium|long}}
+      Hair-Length-Short: {1: {hair_length: short in short|medium}}
+      Hair-Length-Long: {1: {hair_length: long in medium|long}}
       UpperBody-Color-Black: {1: {torso_color: black}}
       UpperBody-Color-Blue: {1: {torso_color: blue}}
       UpperBody-Color-Brown: {1: {torso_color: brown}}

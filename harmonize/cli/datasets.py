@@ -13,9 +13,7 @@ from harmonize.terminal import DatasetArgument, DictionariesOption, ImageRootsOp
 from harmonize.terminal.summary import print_summary
 
 Output = Annotated[str, typer.Option("-o", "--output", metavar="DIR", help="A folder or URL for the dataset.")]
-Split = Annotated[
-    str | None, typer.Option(help="For a source with no split: train, or shares by person such as 80/10/10.")
-]
+Split = Annotated[str | None, typer.Option(help="For rows with no split: train, or shares by person such as 80/10/10.")]
 Seed = Annotated[int, typer.Option(help="The seed of --split.")]
 
 
@@ -48,6 +46,12 @@ def merge(
     output: Output,
     split: Split = None,
     seed: Seed = 0,
+    ids: Annotated[
+        Literal["shared", "separate"] | None,
+        typer.Option(
+            help="Whether an id means the same person in all these sources. Default: unsure where they are alike."
+        ),
+    ] = None,
     image_root: ImageRootsOption = None,
     overwrite: OverwriteOption = False,
     as_json: JsonOption = False,
@@ -56,7 +60,7 @@ def merge(
     roots = terminal.image_roots(image_root)
     with progress("rows read") as advance:
         dataset = harmonize.merge(
-            datasets, output, split=split, seed=seed, image_roots=roots, overwrite=overwrite, progress=advance
+            datasets, output, split=split, seed=seed, ids=ids, image_roots=roots, overwrite=overwrite, progress=advance
         )
     print_summary(dataset, as_json)
 
@@ -75,13 +79,19 @@ def validate(
     result = harmonize.validate(dataset, expectations=expectations, data_docs=data_docs)
     if as_json:
         terminal.print_json(
-            {"ok": result.ok, "checked": result.checked, "breaches": [b._asdict() for b in result.breaches]}
+            {
+                "ok": result.ok,
+                "checked": result.checked,
+                "breaches": [b._asdict() for b in result.breaches],
+                "unchecked": result.unchecked,
+            }
         )
     else:
         for breach in result.breaches:
             print(f"BREACH {breach.table}: {breach.expectation} ({breach.found})")
             print(*(f"    {sample}\n" for sample in breach.samples), sep="", end="")
         print(f"{result.checked - len(result.breaches)} of {result.checked} expectations hold.")
+        print(*(f"Not checked: {line}.\n" for line in result.unchecked), sep="", end="")
     raise typer.Exit(0 if result.ok else 1)
 
 

@@ -29,11 +29,28 @@ def _read(sources: list[str], options: "harmonize.ReadOptions", dictionaries: "h
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
-    """Start a folder of your own dictionaries, with commented examples."""
-    from harmonize.curate import overlay
+@with_reading_options
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    coded: Annotated[
+        str | None, typer.Option("--for", metavar="SOURCE", help="Draft a crosswalk for its labels.")
+    ] = None,
+    *,
+    options: "harmonize.ReadOptions",
+) -> None:
+    """Start a folder of your own dictionaries, with commented examples or with a draft crosswalk."""
+    from harmonize.curate import drafting, overlay
 
-    print(f"Wrote {overlay.init(folder)}. Use it with --dictionaries {folder}")
+    if not coded:
+        print(f"Wrote {overlay.init(folder)}. Use it with --dictionaries {folder}")
+        return
+    made = drafting.draft(coded, options, harmonize.Dictionaries.load(folder if any(folder.glob("*.y*ml")) else None))
+    values = sum(map(len, made.counts.values()))
+    print(
+        f"Wrote {drafting.write_draft(folder, made)}: {len(made.counts):,} columns, {values:,} values, {len(made.proposals):,} with a proposal.",
+        f"Check and complete it, then convert with --dictionaries {folder}",
+        sep="\n",
+    )
 
 
 @app.command()

@@ -12,17 +12,27 @@ import harmonize
 SourceArgument = Annotated[str, typer.Argument(metavar="SOURCE", help="A file, folder, quoted glob or URL.")]
 
 _OPTIONS: dict[str, tuple[Any, Any, str]] = {
-    "format": (str | None, None, "json, jsonl, csv, tsv, parquet, text, or a dataset's layout. Default: detected."),
+    "format": (
+        str | None,
+        None,
+        "json, jsonl, csv, tsv, xlsx, parquet, text, list, or a dataset's layout. Default: detected.",
+    ),
     "source": (str | None, None, "The source's name in ids; it also picks the crosswalk of that name."),
-    "text_column": (str | None, None, "The column of descriptions."),
+    "text_column": (list[str] | None, None, "A column of descriptions; give it again for more."),
     "image_column": (str | None, None, "The column of image paths."),
     "person_column": (str | None, None, "The column of person ids."),
     "split_column": (str | None, None, "The column of train, val or test."),
     "columns": (str, "", "Names for a CSV with no header, such as person,image,text."),
     "json_key": (str | None, None, "Which list of a JSON object holds the records."),
-    "encoding": (str, "utf-8-sig", "The text encoding."),
+    "encoding": (str | None, None, "The text encoding. Default: UTF-8, UTF-16 or Western, as detected."),
     "image_root": (str | None, None, "The folder that image paths start from: DIR or SOURCE=DIR."),
-    "partition": (int, 1, "Which of PETA's five partitions."),
+    "partition": (int, 1, "Which of PETA's or RAP's five partitions."),
+    "ids_within": (
+        str | None,
+        None,
+        "Person ids start afresh within this column, each `split` or each `file`; or `none`.",
+    ),
+    "ignore_splits": (bool, False, "Drop the splits that the source states."),
 }
 
 

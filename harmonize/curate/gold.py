@@ -57,7 +57,7 @@ def accepted_sets(scheme: Scheme, attribute: str, label: str) -> set[int]:
 
 def read_gold(path: Path, scheme: Scheme) -> list[GoldRow]:
     rows = []
-    with open_text(path, "utf-8-sig") as file:
+    with open_text(path) as file:
         for number, line in enumerate(file, 1):
             try:
                 if line.strip():

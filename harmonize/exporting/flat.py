@@ -62,11 +62,3 @@ def upar(dataset: Dataset, path: Path, split: str | None) -> Exported:
         "UPAR has no code for unknown, and a 0 would invent a fact, so unknown is -1.",
     ]
     return Exported(rows, losses + [f"{unpictured:,} rows have no crop, and are left out."] * bool(unpictured))
-
-
-def rejected(dataset: Dataset, path: Path, _split: str | None) -> Exported:
-    with path.open("w", encoding="utf-8") as file:
-        for part in dataset.parts("rejected", ["row"]):
-            file.writelines(" ".join(row.splitlines()) + "\n" for row in part["row"].to_pylist())
-    cure = f"Mend them, convert the file with --source {' or '.join(dataset.sources)}, and merge it in."
-    return Exported(dataset.manifest.rows("rejected"), [cure])

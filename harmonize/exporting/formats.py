@@ -7,8 +7,9 @@ from pathlib import Path
 from harmonize.columns import SPLITS
 from harmonize.disk import check_overwrite
 from harmonize.errors import HarmonizeError
-from harmonize.exporting import avss, flat, huggingface
+from harmonize.exporting import avss, flat, huggingface, rejects
 from harmonize.exporting.result import Exported
+from harmonize.jobs.merging import with_arrived_images
 from harmonize.scheme.values import did_you_mean
 from harmonize.tables.dataset import Dataset, Location
 
@@ -18,7 +19,7 @@ WRITERS: dict[str, Callable[[Dataset, Path, str | None], Exported]] = {
     "upar": flat.upar,
     "csv": flat.labelled_csv,
     "huggingface": huggingface.write,
-    "rejected": flat.rejected,
+    "rejected": rejects.write,
 }
 
 
@@ -39,6 +40,6 @@ def export(
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as folder:
         draft = Path(folder) / "export"
-        result = WRITERS[to](dataset, draft, split)
+        result = WRITERS[to](with_arrived_images(dataset), draft, split)
         draft.replace(target)
     return result

@@ -9,13 +9,14 @@ import orjson
 from harmonize import Dataset
 from harmonize.columns import ANY, UNKNOWN
 from harmonize.sources.crosswalk import field_key
+from harmonize.tables.likeliest import likeliest_parts
 
 Row = dict[str, Any]
 
 
 def rows_of(dataset: Dataset, split: str | None) -> Iterator[Row]:
     columns = ["record_id", "source", "person_id", "split", "image", "camera", "box", "source_labels"]
-    for part in dataset.parts("attributes", [*columns, *(name + ANY for name in dataset.scheme)]):
+    for part in likeliest_parts(dataset, columns):
         yield from (row for row in part.to_pylist() if split in (None, row["split"]))
 
 
@@ -38,7 +39,7 @@ class Encoder:
             for rule, by_value in entry.labels.items()
             if all(field_key(field) in wanted for field in rule.split("+"))
             for value, says in by_value.items()
-            if (bits := {attribute: self._scheme.bits(attribute, label) for attribute, label in says.items()})
+            if (bits := {attribute: self._scheme.stated_bits(attribute, label)[0] for attribute, label in says.items()})
         ]
         self.attributes = list(dict.fromkeys(attribute for _, _, says in self._entries for attribute in says))
         self._seconds = {a.second_of: name for name, a in self._scheme.items() if a.second_of and one_hot}

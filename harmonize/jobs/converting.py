@@ -2,13 +2,13 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Literal
 
-from harmonize.errors import HarmonizeError, require_extra
+from harmonize.errors import DRAFT_HINT, HarmonizeError, require_extra
 from harmonize.jobs.engines import run_locally, usable_cores
 from harmonize.jobs.finishing import counted, finish
 from harmonize.jobs.step import Step
@@ -37,7 +37,7 @@ def _check_usable(stage: Stage, info: SourceInfo, location: str) -> None:
     if not info.rows_in:
         raise HarmonizeError(f"{location}: holds no records")
     if info.rejected >= MOST_REJECTED * info.rows_in:
-        with connect({"rejected": stage.files("rejected")}, stage.scratch) as db:
+        with connect({"rejected": stage.read_files("rejected")}, stage.scratch) as db:
             query = "SELECT reason, count(*), arg_min(place, (file_index, file_row_number)) FROM rejected GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 3"
             reasons = "".join(
                 f"\n  {count:,}: {reason} (first at {place})" for reason, count, place in db.sql(query).fetchall()
@@ -47,10 +47,51 @@ def _check_usable(stage: Stage, info: SourceInfo, location: str) -> None:
         )
 
 
+def _check_yields(stage: Stage, info: SourceInfo, location: str) -> None:
+    """Descriptions that give no value and name no person were most likely something else."""
+    if info.silent_descriptions < info.rows:
+        return
+    with connect({"attributes": stage.read_files("attributes")}, stage.scratch) as db:
+        ((persons, example),) = db.sql("SELECT count(person_id), first(text) FROM attributes").fetchall()
+    if not persons:
+        cause = (
+            "they are not in English"
+            if 2 * info.foreign_descriptions > info.rows
+            else f"if another column holds the descriptions, name it with --text-column; if these are labels, {DRAFT_HINT}"
+        )
+        raise HarmonizeError(
+            f"{location}: none of its {info.rows:,} descriptions gives a value, such as `{example[:80]}`, "
+            f"and it names no person, so nothing was written; {cause}"
+        )
+
+
+def _sources(
+    info: SourceInfo, opened: Source, stage: Stage, parts: list[int], known: Collection[str]
+) -> list[SourceInfo]:
+    """One, unless the input is a table of our own that holds several."""
+    by_name: dict[str, list[int]] = {}
+    for part in parts:
+        by_name.setdefault(stage.counts(part).source, []).append(part)
+    learnt = {"columns": opened.columns, "file_splits": opened.file_splits}
+    return [
+        counted(
+            info.model_copy(update=learnt | {"name": name, "kind": name if name in known else info.kind}), stage, own
+        )
+        for name, own in by_name.items()
+    ]
+
+
 def _image_root(location: str, local: str, source: Source, options: ReadOptions) -> str | None:
     if options.image_root and not (source.image_root and source.image_root.is_relative_to(options.image_root)):
         return options.image_root if remote.is_url(options.image_root) else str(Path(options.image_root).resolve())
     return str(source.image_root.resolve()) if source.image_root and location == local else None
+
+
+def _folder(location: str, local: str, source: Source) -> str:
+    if location != local:
+        shown = remote.shown(location).rstrip("/")
+        return shown if Path(local).is_dir() else shown.rpartition("/")[0]
+    return str((Path(local) if Path(local).is_dir() else source.files[0].parent).resolve())
 
 
 def convert(
@@ -78,10 +119,17 @@ def convert(
         raise HarmonizeError("--address names a Ray cluster, so it needs --engine ray")
     with remote.local_copy(location) as local:
         format_name, opened = open_source(local, options, dictionaries)
+        if split and set(opened.file_splits.values()) == {"train"} and split not in ("train", "test"):
+            # A file of training data is being divided further.
+            format_name, opened = open_source(local, options := replace(options, ignore_splits=True), dictionaries)
         root = _image_root(location, local, opened, options)
         info = SourceInfo(
             name=opened.name,
+            named=bool(options.source) or opened.named,
             kind=opened.kind,
+            folder=_folder(location, local, opened),
+            options={name: value for name, value in asdict(options).items() if value != getattr(ReadOptions, name)},
+            ids_may_span=opened.ids_may_span,
             format=format_name,
             sha256=_digest(opened),
             image_root=root,
@@ -99,7 +147,7 @@ def convert(
                     else:
                         yield number, batch
 
-            step = Step(opened.name, opened.kind, dictionaries)
+            step = Step(opened.name, opened.kind, dictionaries, options.ids_within == "split", options.ignore_splits)
             if engine == "ray":
                 from harmonize.jobs.ray_engine import run_on_ray
 
@@ -110,7 +158,9 @@ def convert(
                 for number, parts in results:
                     stage.put(number, parts)
                     progress(parts.rows_in)
-            info = counted(info, stage, numbers)
-            _check_usable(stage, info, location if location == local else remote.shown(location))
-            finish(stage, [info], dictionaries, split=split, seed=seed, threads=workers)
+            whole, shown = counted(info, stage, numbers), location if location == local else remote.shown(location)
+            _check_usable(stage, whole, shown)
+            _check_yields(stage, whole, shown)
+            sources = _sources(info, opened, stage, numbers, dictionaries.sources)
+            finish(stage, sources, dictionaries, split=split, seed=seed, workers=workers)
     return Dataset(output)

@@ -9,26 +9,26 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, islice
+from typing import Any, TypeVar
 
 from harmonize.errors import InterruptedJobError
-from harmonize.jobs.step import Step
-from harmonize.sources.records import Batch
-from harmonize.tables.parts import Parts
 
-Numbered = Iterable[tuple[int, Batch]]
-Results = Generator[tuple[int, Parts], None, None]
+Work = TypeVar("Work")
+Done = TypeVar("Done")
+Numbered = Iterable[tuple[int, Work]]
+Results = Generator[tuple[int, Done], None, None]
 WORTH_A_POOL = 4  # batches; fewer are done before the workers would have started
 
-_step: Step
+_step: Callable[[Any], Any]
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_order(submit: Callable[[Batch], "Future[Parts]"], batches: Numbered, in_flight: int) -> Results:
+def in_order(submit: Callable[[Work], "Future[Done]"], batches: Numbered[Work], in_flight: int) -> Results[Done]:
     """Keep only so many batches in flight, so that memory does not grow with the input."""
-    pending: deque[tuple[int, Future[Parts]]] = deque()
+    pending: deque[tuple[int, Future[Done]]] = deque()
     for number, batch in batches:
         pending.append((number, submit(batch)))
         if len(pending) > in_flight:
@@ -38,7 +38,7 @@ def in_order(submit: Callable[[Batch], "Future[Parts]"], batches: Numbered, in_f
         yield done, future.result()
 
 
-def _start_worker(step: Step) -> None:
+def _start_worker(step: Callable[[Any], Any]) -> None:
     global _step
     _step = step
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
@@ -51,11 +51,11 @@ def _start_worker(step: Step) -> None:
     threading.Thread(target=die_with_parent, daemon=True).start()
 
 
-def _work(batch: Batch) -> Parts:
+def _work(batch: object) -> Any:
     return _step(batch)
 
 
-def run_locally(step: Step, batches: Numbered, workers: int) -> Results:
+def run_locally(step: Callable[[Work], Done], batches: Numbered[Work], workers: int) -> Results[Done]:
     rest = iter(batches)
     first = list(islice(rest, WORTH_A_POOL if workers > 1 else 0))
     if len(first) < WORTH_A_POOL:

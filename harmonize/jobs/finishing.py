@@ -1,4 +1,4 @@
-"""From staged parts to a dataset: link, settle splits, fuse persons, and write the manifest."""
+"""How every job ends: know the images and the sources, link, settle splits, fuse persons, and write the manifest."""
 
 from collections import Counter
 
@@ -6,18 +6,19 @@ import pyarrow.parquet as pq
 
 from harmonize import __version__
 from harmonize.columns import MANIFEST, TABLES
-from harmonize.disk import remove_drafts, write_whole
-from harmonize.errors import HarmonizeError
+from harmonize.disk import write_whole
+from harmonize.jobs.assembling import assemble
+from harmonize.jobs.fingerprinting import fingerprint_images
+from harmonize.jobs.person_labels import spread_labels
 from harmonize.persons import splits
 from harmonize.persons.fusion import fuse
 from harmonize.persons.linking import link
 from harmonize.quality import agreement
 from harmonize.scheme.dictionaries import Dictionaries
-from harmonize.tables.image_files import ImageFiles
 from harmonize.tables.manifest import Manifest, Part, SourceInfo
 from harmonize.tables.parts import UNCOVERED_KEPT, to_parquet
 from harmonize.tables.schemas import schemas
-from harmonize.tables.sql import Connection, connect
+from harmonize.tables.sql import connect
 from harmonize.tables.staging import Stage
 
 
@@ -26,7 +27,7 @@ def counted(source: SourceInfo, stage: Stage, parts: list[int]) -> SourceInfo:
     counts = list(map(stage.counts, parts))
     uncovered = sum((Counter(part.uncovered) for part in counts), Counter[str]())
     rows, rejected = (
-        sum(pq.read_metadata(stage.path(t, n)).num_rows for n in parts) for t in ("attributes", "rejected")
+        sum(pq.read_metadata(stage.read_path(t, n)).num_rows for n in parts) for t in ("attributes", "rejected")
     )
     return source.model_copy(
         update={
@@ -35,31 +36,19 @@ def counted(source: SourceInfo, stage: Stage, parts: list[int]) -> SourceInfo:
             "rows": rows,
             "rejected": rejected,
             "uncovered_labels": dict(uncovered.most_common(UNCOVERED_KEPT)),
+            "files": [part.file for part in counts],
+            "silent_descriptions": sum(part.silent for part in counts),
+            "foreign_descriptions": sum(part.foreign for part in counts),
             "images_outside_root": sum(part.images_outside_root for part in counts),
         }
     )
 
 
-def _assign(db: Connection, sources: list[SourceInfo], request: str, seed: int) -> None:
-    split_parts = splits.parts_with_splits(db)
-    unsplit = [source for source in sources if not source.assigned_split and split_parts.isdisjoint(source.parts)]
-    if not unsplit:
-        raise HarmonizeError(
-            f"--split is for a source with no split, and {', '.join(s.name for s in sources)} came with one"
-        )
-    for source in unsplit:
-        source.assigned_split, source.seed = request, seed
-
-
-def _check_distinct(db: Connection, sources: list[SourceInfo]) -> None:
-    names = [source.name for source in sources]
-    for name in sorted({name for name in names if names.count(name) > 1}):
-        query = "SELECT record_id FROM attributes WHERE source = ? GROUP BY record_id HAVING count(*) > 1 LIMIT 1"
-        if twice := db.execute(query, [name]).fetchall():
-            raise HarmonizeError(
-                f"two datasets hold the record {twice[0][0]}. If they are the same data, merge only one. If they are parts of one "
-                "source, convert their common folder, or rename one file. If they are unrelated, give one another --source"
-            )
+def _ids_are_unchecked(stage: Stage, sources: list[SourceInfo]) -> bool:
+    """A set of images, converted just now, of whose ids neither the dictionaries nor the user have said anything."""
+    first = sources[0]
+    is_new = not (first.came_with or len(sources) > 1 or first.is_known_dataset or first.options.get("ids_within"))
+    return is_new and any(pq.read_metadata(file).num_rows for file in stage.files("images"))
 
 
 def finish(
@@ -69,19 +58,22 @@ def finish(
     *,
     split: str | None = None,
     seed: int = 0,
+    workers: int = 1,
     threads: int | None = None,
-    images: ImageFiles | None = None,
 ) -> None:
-    """With `images` it is a merge. Safe to run again after a kill, since all is derived from the `source_` columns."""
-    scheme, names = dictionaries.scheme, sorted({source.name for source in sources})
-    for old in stage.files("persons"):
-        old.unlink()
-    with connect({"attributes": stage.files("attributes")}, stage.scratch, threads) as db:
+    """Safe to run again after a kill, since all is made from the parts as they were read."""
+    scheme, threads = dictionaries.scheme, threads or workers
+    fingerprint_images(stage, sources, workers)
+    assemble(stage, sources, dictionaries, threads)
+    names = sorted({source.name for source in sources})
+    with connect({table: stage.files(table) for table in ("attributes", "images")}, stage.scratch, threads) as db:
         if split:
-            _assign(db, sources, split, seed)
-        _check_distinct(db, sources)
-        links = link(db, sources, dictionaries, images)
-        splits.settle(db, stage, sources)
+            splits.assign(db, sources, split, seed)
+        if _ids_are_unchecked(stage, sources):
+            splits.check_own_ids(db, sources[0])
+        links = link(db, sources, dictionaries)
+        splits.settle(db, stage, sources, dictionaries.splits, bool(links.doubtful_ids))
+        spread_labels(db, stage, sources)
         for number, table in enumerate(fuse(db, "attributes", "person_id", names, scheme)):
             write_whole(stage.path("persons", number), to_parquet(table))
         if not stage.files("persons"):
@@ -97,5 +89,4 @@ def finish(
             scheme=scheme.plain(),
             dictionaries=dictionaries.dump(),
         )
-    remove_drafts(stage.data)
     write_whole(stage.data / MANIFEST, manifest.model_dump_json(indent=1).encode())

@@ -2,18 +2,22 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from itertools import count
 from os import fspath
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from filelock import FileLock
 
 from harmonize.claims import NO_SPAN, Claims
-from harmonize.columns import RECORD_COLUMNS
+from harmonize.columns import RECORD_COLUMNS, ROW_TABLES
 from harmonize.errors import HarmonizeError
 from harmonize.jobs.engines import usable_cores
+from harmonize.jobs.fingerprinting import arrived, holders_of
 from harmonize.jobs.finishing import finish
 from harmonize.persons import splits
 from harmonize.scheme.reconciling import reconcile
@@ -22,9 +26,8 @@ from harmonize.tables.dataset import Dataset, Location
 from harmonize.tables.image_files import ImageFiles
 from harmonize.tables.manifest import SourceInfo, part_name
 from harmonize.tables.parts import Parts, claim_files
+from harmonize.tables.remote import cache_root
 from harmonize.tables.staging import AlreadyPublishedError, job_digest, staged
-
-ROW_TABLES = ("attributes", "mapping_matrix", "evidence", "rejected")
 
 
 def _check_fits(dataset: Dataset, scheme: Scheme) -> None:
@@ -58,18 +61,32 @@ def _recoded(files: dict[str, Path], old: dict[str, list[str]], scheme: Scheme) 
 
 
 def _part(dataset: Dataset, number: int, scheme: Scheme) -> Parts:
-    files = {table: dataset.folder / table / part_name(number) for table in ROW_TABLES}
+    files = {table: dataset.folder / table / part_name(number) for table in ROW_TABLES if dataset.manifest.parts[table]}
     same = list(dataset.manifest.scheme.items()) == list(scheme.plain().items())
     recoded = {} if same else _recoded(files, dataset.manifest.scheme, scheme)
     return Parts({table: recoded.get(table) or file.read_bytes() for table, file in files.items()})
 
 
+def _declare_ids(sources: Sequence[SourceInfo], ids: str) -> None:
+    if ids not in ("shared", "separate"):
+        raise HarmonizeError(f"--ids: '{ids}' is neither shared nor separate")
+    known = sorted({source.kind or "" for source in sources if source.is_known_dataset})
+    if ids == "shared" and len(known) > 1:
+        raise HarmonizeError(
+            f"--ids shared: {known[0]} and {known[1]} each number their own persons; first merge only the sources that share ids"
+        )
+    mark = job_digest(sorted(source.sha256 for source in sources))[:12]
+    for source in sources:
+        setattr(source, f"ids_{ids}", sorted({*getattr(source, f"ids_{ids}"), mark}))
+
+
 def merge(
-    datasets: Sequence[Location],
+    datasets: Sequence[Dataset | Location],
     output: Location,
     *,
     split: str | None = None,
     seed: int = 0,
+    ids: Literal["shared", "separate"] | None = None,
     image_roots: Mapping[str, Location] | None = None,
     overwrite: bool = False,
     progress: Callable[[int], None] = lambda rows: None,
@@ -77,32 +94,54 @@ def merge(
     """Merge converted or merged datasets. The result does not depend on their order."""
     if split:
         splits.shares(split)
-    opened = [Dataset(location) for location in datasets]
+    opened = sorted((d if isinstance(d, Dataset) else Dataset(d) for d in datasets), key=lambda d: d.manifest.job)
     if not opened:
         raise HarmonizeError("name at least one dataset to merge")
-    held = sorted(
-        ((source, d) for d in opened for source in d.manifest.sources), key=lambda pair: (pair[0].name, pair[0].sha256)
-    )
     for name, root in (image_roots or {}).items():
         holders = [dataset for dataset in opened if name in dataset.sources]
         for dataset in holders or opened[:1]:
             dataset.move_images(name, root)
+    held = sorted(
+        (source.model_copy(update={"came_with": n}) for n, d in enumerate(opened, 1) for source in d.manifest.sources),
+        key=lambda source: (source.name, source.sha256, source.folder or ""),
+    )
+    if ids:
+        _declare_ids(held, ids)
     dictionaries = reconcile([dataset.manifest.dictionaries for dataset in opened])
     for dataset in opened:
         _check_fits(dataset, dictionaries.scheme)
         for table in ROW_TABLES:
             dataset.files(table)
-    facts = [(source.model_dump(), dataset.manifest.job) for source, dataset in held]
+    facts = [(source.model_dump(), opened[source.came_with - 1].manifest.job) for source in held]
     job = job_digest(facts, dictionaries.digest, split, seed)
     with suppress(AlreadyPublishedError), staged(fspath(output), job, overwrite, [d.folder for d in opened]) as stage:
-        sources: list[SourceInfo] = []
-        for source, dataset in held:
-            first = sum(len(earlier.parts) for earlier in sources)
-            sources.append(source.model_copy(update={"parts": list(range(first, first + len(source.parts)))}))
-            for old, new in zip(source.parts, sources[-1].parts, strict=True):
+        numbers = count()
+        for source in held:
+            old_parts, source.parts = source.parts, [next(numbers) for _ in source.parts]
+            for old, new in zip(old_parts, source.parts, strict=True):
                 if not stage.has(new):
-                    stage.put(new, _part(dataset, old, dictionaries.scheme))
-                progress(pq.read_metadata(stage.path("attributes", new)).num_rows)
-
-        finish(stage, sources, dictionaries, split=split, seed=seed, threads=usable_cores(), images=ImageFiles(sources))
+                    stage.put(new, _part(opened[source.came_with - 1], old, dictionaries.scheme))
+                progress(pq.read_metadata(stage.read_path("attributes", new)).num_rows)
+        finish(stage, held, dictionaries, split=split, seed=seed, threads=usable_cores())
     return Dataset(output)
+
+
+def with_arrived_images(dataset: Dataset) -> Dataset:
+    """The dataset itself, or, if images have turned up since it was written, a copy whose splits take them into account."""
+    sources, has_images, listings = dataset.manifest.sources, bool(dataset.manifest.parts["images"]), []
+    for source in sources:
+        holders = holders_of(source, sources)
+        files = ImageFiles(holders)
+        for name in map(part_name, source.parts):
+            images = dataset.folder / "images" / name if has_images else None
+            batches = arrived(dataset.folder / "attributes" / name, images, holders, files)
+            found = (files(source.name, image) for batch in batches for image, _ in batch.rows)
+            listings += [(file, stat.st_mtime_ns) for file in found if file and (stat := file.stat()).st_size]
+    if not listings:
+        return dataset
+    folder = cache_root() / "settled" / job_digest(dataset.manifest.job, listings)[:24]
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):  # the processes of one training all come here
+        settled = Dataset(folder) if folder.exists() else merge([dataset], folder)
+    settled.name = dataset.name
+    return settled

@@ -11,8 +11,7 @@ import numpy as np
 from harmonize.claims import NO_SPAN, Claims, Ints
 from harmonize.jobs.finishing import counted, finish
 from harmonize.scheme.dictionaries import Dictionaries
-from harmonize.sources.formats import source_name
-from harmonize.sources.records import BATCH_ROWS, Record, Records, Reject, as_json
+from harmonize.sources.records import BATCH_ROWS, Record, Records, Reject, as_json, source_name
 from harmonize.tables.dataset import Dataset, Location
 from harmonize.tables.manifest import SourceInfo
 from harmonize.tables.parts import Parts, record_files
@@ -34,7 +33,11 @@ def write_predictions(
     digest = hashlib.sha256("\n".join(images).encode() + sets.tobytes()).hexdigest()
     root = image_root.resolve()
     info = SourceInfo(
-        name=source_name(f"{root.name}-predicted"), format="predicted", sha256=digest, image_root=str(root)
+        name=source_name(f"{root.name}-predicted"),
+        format="predicted",
+        sha256=digest,
+        folder=str(root),
+        image_root=str(root),
     )
     job = job_digest(info.model_dump(), model, dictionaries.digest)
     with suppress(AlreadyPublishedError), staged(os.fspath(output), job, overwrite, [root]) as stage:

@@ -86,7 +86,7 @@ def _connected(workers: int, address: str | None) -> Iterator[None]:
             ray.shutdown()
 
 
-def run_on_ray(step: Step, batches: Numbered, workers: int, address: str | None) -> Results:
+def run_on_ray(step: Step, batches: Numbered[Batch], workers: int, address: str | None) -> Results[Parts]:
     with _connected(workers, address):
         task, shipped = ray.remote(max_retries=RETRIES)(_convert), ray.put(step)
 

@@ -17,6 +17,7 @@ from harmonize.language.links import NOTHING, UNNAMED, Link, Rule
 from harmonize.language.meaning import Candidate, Meanings
 from harmonize.language.people import Cast
 from harmonize.language.resolution import Candidates, Resolver
+from harmonize.language.screening import Screen
 from harmonize.language.tokens import Tokenizer, Tokens
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.scheme.vocabulary import Term, Thing
@@ -62,6 +63,7 @@ class Extractor:
         self.dictionaries, self.scheme = dictionaries, dictionaries.scheme
         vocabulary = dictionaries.vocabulary
         self.tokenize = Tokenizer(vocabulary)
+        self._screen = Screen(self.tokenize, dictionaries.foreign_words)
         self._things = [Thing("", "", (), {"": 1}, {}, {}), *vocabulary.things.values()]
         self._meanings, self._resolve = Meanings(self.scheme, self._things), Resolver(self.scheme)
         number = {thing.name: n for n, thing in enumerate(self._things)}
@@ -78,7 +80,7 @@ class Extractor:
         self._known: dict[int, list[Candidate]] = {}
 
     def _candidates_of(self, key: int, choices: list[tuple[int, ...]]) -> list[Candidate]:
-        """Unpack a key as `__call__` packs it, and look the link up."""
+        """Unpack a key as `read` packs it, and look the link up."""
         if key not in self._known:
             rest, rule = divmod(key, len(Rule))
             rest, implied = divmod(rest, 2)
@@ -98,12 +100,19 @@ class Extractor:
             word[at] = len(self.tokenize.terms) + self._choices.setdefault(choice, len(self._choices))
         return word
 
-    @without_collection()
     def __call__(self, texts: Sequence[str]) -> Claims:
+        return self.read(texts)[0]
+
+    @without_collection()
+    def read(self, texts: Sequence[str]) -> tuple[Claims, int]:
+        """The claims, and how many of the texts are not in English."""
         if (longest := max(map(len, texts), default=0)) > MAX_DESCRIPTION:
             raise HarmonizeError(f"a description has {longest:,} characters; the limit is {MAX_DESCRIPTION:,}")
         tokens = self.tokenize(texts)
-        owner, head, first, last, rule, beneath = _links(tokens)
+        foreign, links = self._screen.foreign(texts, tokens), _links(tokens)
+        if unread := foreign + self._screen.about_no_person(tokens):
+            links = links[:, ~np.isin(tokens.row[links[Link._fields.index("first")]], unread)]
+        owner, head, first, last, rule, beneath = links
         thing = np.concatenate([self._thing_of_term[tokens.term], self._unnamed])
         things = len(self._things)
         key = (self._words(tokens, first, last) * things + thing[owner]) * things + thing[head]
@@ -134,4 +143,4 @@ class Extractor:
         head = np.where((head < 0) | (rule == Rule.REFERENCE), first, head)
         start = tokens.start[np.minimum(first, head)] - tokens.row_start[row]
         end = tokens.end[np.maximum(last, head)] - tokens.row_start[row]
-        return Claims(row, attribute, mask[won], start, end, rule, RULES)
+        return Claims(row, attribute, mask[won], start, end, rule, RULES), len(foreign)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from harmonize.claims import Ints
 from harmonize.language import classes
@@ -23,6 +24,7 @@ class Tokens(NamedTuple):
     shape: str  # one class letter a token
     row: Ints
     row_start: Ints  # where each description starts
+    listed_share: NDArray[np.float64]  # of each description's words, those that the dictionaries know
 
 
 class _WordIds(dict[bytes, int]):
@@ -125,6 +127,11 @@ class Tokenizer:
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
         term, start, end = self.phrases(texts)
+        is_end = self._class[term] == ord(classes.END)
+        listed, unknown = (
+            np.diff(np.cumsum(words)[is_end], prepend=0) for words in (term > len(classes.MARKS), term == 0)
+        )
+        listed_share = listed / np.maximum(listed + unknown, 1)
         kept = np.flatnonzero(self._class[term] != ord(classes.FILLER))
         term, start, end = term[kept], start[kept], end[kept]
 
@@ -138,7 +145,7 @@ class Tokenizer:
         term, end, letter = term[kept], end[kept], letter[kept]
         is_end = letter == ord(classes.END)
         row = np.cumsum(is_end) - is_end
-        return Tokens(term, start, end, letter.tobytes().decode(), row, np.append(0, end[is_end]))
+        return Tokens(term, start, end, letter.tobytes().decode(), row, np.append(0, end[is_end]), listed_share)
 
 
 def _leftmost(first: Ints, extra: Ints) -> Ints:

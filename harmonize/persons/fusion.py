@@ -73,20 +73,16 @@ def fuse(db: Connection, rows: str, key: str, sources: Sequence[str], scheme: Sc
         f'"{name}{ANY}"::{"SMALLINT" if size < 16 else "BIGINT"} AS "{name}{ANY}"' for name, size in sizes.items()
     )
     reader = db.sql(f"""
-        SELECT {key} AS key, nullif(annotation_id, record_id) AS copied,
+        SELECT {key} AS key, hash(annotation_id) AS annotation,
                coalesce(list_position([{", ".join(map(quoted, filter(None, _SPLITS)))}], split), 0)::TINYINT AS split,
                (list_position([{", ".join(map(quoted, sources))}], source) - 1)::SMALLINT AS source, {sets}
-        FROM {rows} WHERE person_id IS NOT NULL ORDER BY key, copied""").to_arrow_reader(BATCH)
+        FROM {rows} WHERE person_id IS NOT NULL ORDER BY key, annotation""").to_arrow_reader(BATCH)
     # The last person of a batch may go on in the next, so their counts are held back.
     held_id, held, last_annotation = pa.array([], pa.string()), list[Counts](), None
     for batch in filter(len, reader):
-        keys, annotation = batch["key"].cast(pa.string()), batch["copied"].fill_null("")
+        keys, annotation = batch["key"].cast(pa.string()), batch["annotation"]
         new_person = _changes(keys, held_id[0].as_py() if held else None)
-        votes = (
-            new_person
-            | _changes(annotation, last_annotation)
-            | batch["copied"].is_null().to_numpy(zero_copy_only=False)
-        )
+        votes = new_person | _changes(annotation, last_annotation)
         ids = pa.concat_arrays([held_id, keys.filter(new_person)])
         person = np.cumsum(new_person) + len(held_id) - 1
         tallies = [

@@ -1,7 +1,7 @@
-"""One split for each person: test beats val, val beats train, and the person's other rows are excluded."""
+"""One split for each circle. Test beats val and val beats train; stated rows of a weaker split are excluded, and drawn ones follow."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -12,13 +12,20 @@ import pyarrow.parquet as pq
 from harmonize.columns import EXCLUDED, SPLITS
 from harmonize.disk import write_whole
 from harmonize.errors import HarmonizeError
+from harmonize.persons.evidence import ANONYMOUS, NODE
+from harmonize.persons.kinship import families_of
 from harmonize.tables.manifest import SourceInfo, SourceSplits
-from harmonize.tables.parts import to_parquet
-from harmonize.tables.sql import Connection, split_rank
+from harmonize.tables.parts import to_parquet, with_columns
+from harmonize.tables.sql import Connection, store
 from harmonize.tables.staging import Stage
 
-# An image with no person stands for itself, so that it and its copies can still be kept in one split.
-NODE = "coalesce(source_person_id, 'row ' || coalesce(source || ':' || image, record_id))"
+# A circle takes the split of its highest rank. A row that was excluded before ranks one above its own split,
+# since something stronger was once known, and may since have been left out.
+YIELDING_VAL, TRAIN, VAL, TEST = 2, 4, 6, 8
+_SPLIT_OF_RANK = f"""CASE {{}} WHEN {TRAIN} THEN 'train' WHEN {TEST} THEN 'test' WHEN {VAL} THEN 'val'
+                     WHEN {YIELDING_VAL} THEN 'val' WHEN 0 THEN NULL ELSE '{EXCLUDED}' END"""
+_RANK = f"CASE {{}} WHEN 'train' THEN {TRAIN} WHEN 'test' THEN {TEST} WHEN 'val' THEN if(val_yields, {YIELDING_VAL}, {VAL}) ELSE 0 END"
+FEWEST_PERSONS, FEWEST_ROWS = 4, 20  # below these, "most of the training set" means nothing
 
 
 def shares(request: str) -> list[int]:
@@ -30,55 +37,143 @@ def shares(request: str) -> list[int]:
     raise HarmonizeError(f"--split: '{request}' is neither train, val, test nor three shares of 100, such as 80/10/10")
 
 
-def _asked_split(sources: Sequence[SourceInfo]) -> str:
-    """SQL for a row's split before the rule: the source's, or one drawn from its person's id and the seed."""
-    cases = []
-    for source in (source for source in sources if source.assigned_split):
-        draw = f"md5_number_lower('{source.seed}:' || coalesce(source_person_id, image, annotation_id)) % 100"
-        bounds = zip(accumulate(shares(source.assigned_split or "")), SPLITS, strict=True)
-        by_draw = " ".join(f"WHEN {draw} < {bound} THEN '{split}'" for bound, split in bounds)
-        cases.append(f"WHEN file_index BETWEEN {source.parts[0]} AND {source.parts[-1]} THEN CASE {by_draw} END")
-    return f"coalesce(source_split, CASE {' '.join(cases)} END)" if cases else "source_split"
+def assign(db: Connection, sources: Sequence[SourceInfo], request: str, seed: int) -> None:
+    """Note the request on each input that has rows with no split. A known dataset's unsplit rows are meant to be so."""
+    by_part = dict(db.sql("SELECT file_index, list(DISTINCT source_split) FROM attributes GROUP BY 1").fetchall())
+    fits = False
+    for source in sources:
+        stated = {split for part in source.parts for split in by_part.get(part, ())}
+        if not source.assigned_split and None in stated and (stated == {None} or not source.is_known_dataset):
+            source.assigned_split, source.seed = request, seed
+        fits |= source.assigned_split == request or stated == {request}
+    if not fits:
+        raise HarmonizeError(
+            f"--split is for a source with no split, and {', '.join(sorted({s.name for s in sources}))} came with one. "
+            "Leave --split out to keep it; to draw a new one, convert with --ignore-splits too"
+        )
 
 
-def parts_with_splits(db: Connection) -> set[int]:
-    return {
-        part
-        for (part,) in db.sql("SELECT DISTINCT file_index FROM attributes WHERE source_split IS NOT NULL").fetchall()
-    }
+def _store_requests(db: Connection, sources: Sequence[SourceInfo]) -> None:
+    rows = []
+    for number, source in enumerate(sources):
+        request = source.assigned_split or ""
+        is_drawn = bool(request) and request not in SPLITS
+        train, val, _ = accumulate(shares(request)) if is_drawn else (0, 0, 0)
+        own = {"input": number, "fixed": "" if is_drawn else request, "is_drawn": is_drawn, "seed": str(source.seed)}
+        own |= {"below_train": train, "below_val": val, "val_yields": source.val_yields}
+        rows += [{"file_index": part, **own} for part in source.parts]
+    store(db, "requests", pa.Table.from_pylist(rows))
 
 
-def settle(db: Connection, stage: Stage, sources: Sequence[SourceInfo]) -> None:
-    """Rewrite `person_id` and `split` from the `source_` columns and the table `links(node, person, circle)`.
-
-    A circle is all that any link connects, made or refused: a doubtful link must not become a leak.
-    """
+def _asked(db: Connection) -> None:
+    """Make the view `asked`: what each row says, or was given before."""
     db.execute(f"""
-        CREATE TEMP VIEW asked AS
-        SELECT file_index, file_row_number, person_id, split, coalesce(links.person, source_person_id) AS new_person,
-               coalesce(links.circle, {NODE}) AS circle, {_asked_split(sources)} AS wanted
-        FROM attributes LEFT JOIN links ON links.node = {NODE};
+        CREATE VIEW asked AS
+        SELECT file_index, file_row_number, input, node, person_id, split, seed, below_train, below_val, val_yields,
+               coalesce(links.person, source_person_id) AS new_person,
+               coalesce(circle, node) AS circle, coalesce(circle_without_ids, node) AS circle_without_ids,
+               coalesce(source_split, nullif(fixed, '')) AS stated, stated IS NULL AND is_drawn AS draws,
+               draws OR (stated IS NULL AND is_of_person) AS follows,
+               split IS NOT DISTINCT FROM '{EXCLUDED}' AS was_excluded
+        FROM (SELECT file_index, file_row_number, person_id, source_person_id, split, source_split, {NODE} AS node,
+                     origin = 'label' AND image IS NULL AND source_person_id IS NOT NULL AS is_of_person FROM attributes)
+        JOIN requests USING (file_index) LEFT JOIN links USING (node)""")
 
-        CREATE TEMP TABLE changes AS
-        WITH contested AS (
-            SELECT circle, max(rank) AS rank FROM (SELECT circle, coalesce({split_rank("wanted")}, 0) AS rank FROM asked)
-            GROUP BY circle HAVING min(rank) < max(rank))
-        SELECT file_index, file_row_number, new_person,
-               CASE WHEN contested.rank > coalesce({split_rank("wanted")}, 0) THEN '{EXCLUDED}' ELSE wanted END AS new_split
-        FROM asked LEFT JOIN contested USING (circle)
-        WHERE new_person IS DISTINCT FROM person_id OR new_split IS DISTINCT FROM split
-        ORDER BY file_index""")
+
+def _settled(circle: str) -> str:
+    """SQL for the rows with their `new_split`. A circle that has none yet draws once, by its first member's id."""
+    key = f"regexp_replace(circle, '^{ANONYMOUS}[^:]*:', '')"
+    own = f"if(follows, {_RANK.format('split')}, {_RANK.format('stated')})"
+    return f"""(
+        WITH ranked AS NOT MATERIALIZED (SELECT * REPLACE ({circle} AS circle), {own} AS own FROM asked),
+        circles AS (
+            SELECT circle, max(own + was_excluded::INT) AS top, min(file_index) FILTER (draws) AS file_index
+            FROM ranked GROUP BY 1 HAVING min(own) < top OR (top = 0 AND bool_or(draws))),
+        levels AS (
+            SELECT circle, md5_number_lower(seed || ':' || {key}) % 100 AS draw,
+                   CASE WHEN top > 0 THEN top WHEN draw < below_train THEN {TRAIN} WHEN draw < below_val THEN {VAL} ELSE {TEST} END AS level
+            FROM circles LEFT JOIN requests USING (file_index))
+        SELECT ranked.*, CASE WHEN follows OR own = coalesce(level, own) AND NOT was_excluded
+                              THEN {_SPLIT_OF_RANK.format("coalesce(level, own)")} ELSE '{EXCLUDED}' END AS new_split
+        FROM ranked LEFT JOIN levels USING (circle))"""
+
+
+def _find_yielding(db: Connection, sources: Sequence[SourceInfo], splits: Mapping[str, str]) -> None:
+    """Re-ID baselines put one image of each training person in `val`. Were val to win there, nobody would train."""
+    found = db.sql(f"""
+        WITH val AS (SELECT DISTINCT input, circle FROM asked WHERE stated = 'val'),
+             train AS (SELECT DISTINCT input, circle FROM asked WHERE stated = 'train' AND EXISTS (FROM val))
+        SELECT val.input, train.input FROM val JOIN train USING (circle)
+        JOIN (SELECT input, count(*) AS circles FROM train GROUP BY 1) sizes ON sizes.input = train.input
+        GROUP BY val.input, train.input, circles HAVING count(*) >= {FEWEST_PERSONS} AND 2 * count(*) > circles""")
+    for val, train in found.fetchall():
+        sources[val].val_yields |= bool(families_of(sources[val], splits) & families_of(sources[train], splits))
+
+
+def _is_most(lost: int, rows: int) -> bool:
+    return lost >= FEWEST_ROWS and 2 * lost > rows
+
+
+def _check_doubtful_ids(db: Connection, sources: Sequence[SourceInfo]) -> None:
+    count = "SELECT count(*) FROM {} WHERE new_split = 'train'"
+    ((without,),), ((kept,),) = (db.sql(count.format(_settled(c))).fetchall() for c in ("circle_without_ids", "circle"))
+    if _is_most(without - kept, without):
+        query = "SELECT circle, node FROM links WHERE circle != circle_without_ids ORDER BY ALL LIMIT 1"
+        ((one, other),) = db.sql(query).fetchall()
+        spanning = next(
+            (s for s in sources if s.ids_may_span and one.startswith(f"{s.name}:") and other.startswith(f"{s.name}:")),
+            None,
+        )
+        cure = (
+            f"If an id means one person throughout, convert with --ids-within none; if not, with --ids-within {spanning.columns['ids_within'][0]}"
+            if spanning
+            else "If an id means the same person in each source, merge with --ids shared; if each counts for itself, with --ids separate"
+        )
+        raise HarmonizeError(
+            f"the same ids occur in different splits, such as {one} and {other}. They may or may not be the same persons, and "
+            f"keeping them apart would cost {without - kept:,} of {without:,} training rows. {cure}"
+        )
+
+
+def check_own_ids(db: Connection, source: SourceInfo) -> None:
+    """Stop where a source's own ids put most of its training persons in test too."""
+    ((lost, rows),) = db.sql("""
+        SELECT count(*) FILTER (source_person_id IN (SELECT source_person_id FROM attributes WHERE source_split = 'test')), count(*)
+        FROM attributes WHERE source_split = 'train'""").fetchall()
+    if _is_most(lost, rows):
+        raise HarmonizeError(
+            f"{source.name}: {lost:,} of {rows:,} training rows have the id of a test person. If each split counts its persons afresh, "
+            "say so with --ids-within split. If they are the same persons, --ignore-splits --split 80/10/10 splits them anew, "
+            "and --ids-within none keeps the test set and excludes those rows"
+        )
+
+
+def settle(
+    db: Connection, stage: Stage, sources: Sequence[SourceInfo], splits: Mapping[str, str], has_doubtful_ids: bool
+) -> None:
+    """Rewrite `person_id` and `split` by the table `links`."""
+    _store_requests(db, sources)
+    _asked(db)
+    _find_yielding(db, sources, splits)
+    _store_requests(db, sources)
+    if has_doubtful_ids:
+        _check_doubtful_ids(db, sources)
+    db.execute(f"""
+        CREATE TABLE changes AS SELECT file_index, file_row_number, new_person, new_split FROM {_settled("circle")}
+        WHERE new_person IS DISTINCT FROM person_id OR new_split IS DISTINCT FROM split ORDER BY file_index""")
     files = stage.files("attributes")
     for (index,) in db.sql("SELECT DISTINCT file_index FROM changes").fetchall():
-        changes = db.sql(f"SELECT * FROM changes WHERE file_index = {index} ORDER BY file_row_number").to_arrow_table()
-        table = pq.read_table(files[index])
+        changes = db.sql(f"FROM changes WHERE file_index = {index} ORDER BY file_row_number").to_arrow_table()
+        table = pq.ParquetFile(files[index]).read()
         changed = np.zeros(len(table), bool)
         changed[changes["file_row_number"].to_numpy()] = True
-        for column, new in (("person_id", "new_person"), ("split", "new_split")):
-            values = changes[new].cast(pa.string()).combine_chunks()
-            patched = pc.replace_with_mask(table[column].combine_chunks(), pa.array(changed), values)
-            table = table.set_column(table.schema.get_field_index(column), column, patched)
-        write_whole(files[index], to_parquet(table))
+        patched = {
+            column: pc.replace_with_mask(
+                table[column].combine_chunks(), pa.array(changed), changes[new].cast(pa.string()).combine_chunks()
+            )
+            for column, new in (("person_id", "new_person"), ("split", "new_split"))
+        }
+        write_whole(files[index], to_parquet(with_columns(table, patched)))
 
 
 def count(db: Connection) -> dict[str, SourceSplits]:

@@ -9,6 +9,7 @@ from harmonize.scheme.values import Scheme
 from harmonize.tables.manifest import Agreement
 from harmonize.tables.sql import Connection
 
+REFERENCES = 4  # for each source, so that many sources do not make a comparison of every pair
 # (source, reference, attribute) -> (the source's set, the reference's set) -> persons
 Confusions = dict[tuple[str, str, str], Counter[tuple[int, int]]]
 
@@ -30,10 +31,17 @@ def confusions(db: Connection, sources: Sequence[str], scheme: Scheme) -> Confus
             writer.execute(
                 f"INSERT INTO voices SELECT split_part(person_id, chr(1), 1), split_part(person_id, chr(1), -1), {sets} FROM fused"
             )
+    db.execute(f"""
+        CREATE OR REPLACE TABLE compared AS
+        WITH sized AS (SELECT person, voice, count(*) OVER (PARTITION BY voice) AS persons FROM voices),
+        largest AS (FROM sized QUALIFY row_number() OVER (PARTITION BY person ORDER BY persons DESC, voice) <= {REFERENCES + 1})
+        SELECT a.voice AS source, b.voice AS reference FROM sized a JOIN largest b USING (person) WHERE a.voice != b.voice
+        GROUP BY a.voice, b.voice QUALIFY row_number() OVER (PARTITION BY a.voice ORDER BY count(*) DESC, b.voice) <= {REFERENCES}""")
     found: Confusions = defaultdict(Counter)
     for name in scheme:
-        query = f"""SELECT a.voice, b.voice, a."{name}{ANY}", b."{name}{ANY}", count(*) FROM voices a JOIN voices b USING (person)
-                    WHERE a.voice != b.voice AND b."{name}{ANY}" != 0 GROUP BY ALL ORDER BY ALL"""
+        query = f"""SELECT a.voice, b.voice, a."{name}{ANY}", b."{name}{ANY}", count(*)
+                    FROM compared c JOIN voices a ON a.voice = c.source JOIN voices b ON b.voice = c.reference AND b.person = a.person
+                    WHERE b."{name}{ANY}" != 0 GROUP BY ALL ORDER BY ALL"""
         for source, reference, ours, theirs, persons in db.sql(query).fetchall():
             found[source, reference, name][ours, theirs] = persons
     return dict(sorted(found.items(), key=lambda item: item[0][:2]))

@@ -78,7 +78,7 @@ def _expectation(entry: _Expectation, scheme: Mapping[str, Sequence[str]]) -> Co
 
 def own_contracts(path: Path, scheme: Mapping[str, Sequence[str]]) -> list[Contract]:
     try:
-        with open_text(path, "utf-8-sig") as file:
+        with open_text(path) as file:
             content = _File.model_validate(yaml.safe_load(file) or {})
         return [
             *(_coverage(e, scheme) for e in content.coverage),

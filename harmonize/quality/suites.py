@@ -10,14 +10,20 @@ from typing import Any, NamedTuple
 import great_expectations.expectations as gxe
 
 from harmonize.columns import ANY, CONFLICT, EXCLUDED, ORIGINS, ROLES, SPLITS, SUPPORT
+from harmonize.persons.evidence import pictured
+from harmonize.persons.fingerprints import SIZE
 
 
 class Contract(NamedTuple):
     table: str
     name: str
-    query: str  # over the tables, and over `stored_*`, which the caller provides
+    query: str | list[str]  # over the tables, and over `stored_*`, which the caller provides; several give one answer
     expectations: list[Any]
     by_part: bool = False  # parts of one number refer only to each other, so a few at a time will do
+
+    @property
+    def queries(self) -> list[str]:
+        return [self.query] if isinstance(self.query, str) else self.query
 
 
 def _equal(first: str, second: str, description: str) -> Any:
@@ -41,19 +47,16 @@ def _facts(columns: Mapping[str, str], flags: Mapping[str, str], rows: str, exam
     return f"SELECT {', '.join(selected)}, count(*) AS rows, min({example}) AS example FROM {rows} GROUP BY ALL"
 
 
-def _sets(scheme: Mapping[str, Sequence[str]], rows: str, key: str, extra: Callable[[str], str]) -> str:
-    """The distinct codes and sets of each attribute, with its `extra` columns."""
-    distinct = " UNION ALL ".join(
-        f"""SELECT '{name}' AS attribute, {len(values)} AS size, "{name}" AS code, "{name}{ANY}" AS bits, {extra(name)},
-                   count(*) AS rows, min({key}) AS example FROM chosen GROUP BY ALL"""
+def _sets(scheme: Mapping[str, Sequence[str]], rows: str, key: str, extra: Callable[[str], str]) -> list[str]:
+    """The distinct codes and sets of each attribute, with its `extra` columns. One query each, so that memory does not grow with the scheme."""
+    return [
+        f"""SELECT *, coalesce(code BETWEEN -1 AND {len(values) - 1}, false) AS code_in_range,
+                   coalesce(bits >= 0 AND bits < {(1 << len(values)) - 1}, false) AS set_in_range,
+                   CASE WHEN bits > 0 AND bit_count(bits) = 1 THEN bit_count(bits - 1) ELSE -1 END AS code_of_set
+            FROM (SELECT '{name}' AS attribute, a."{name}" AS code, a."{name}{ANY}" AS bits, {extra(name)},
+                         count(*) AS rows, min(a.{key}) AS example FROM {rows} GROUP BY ALL)"""
         for name, values in scheme.items()
-    )
-    return f"""
-        WITH chosen AS {rows}
-        SELECT * EXCLUDE (size), coalesce(code BETWEEN -1 AND size - 1, false) AS code_in_range,
-               coalesce(bits >= 0 AND bits < (1::HUGEINT << size) - 1, false) AS set_in_range,
-               CASE WHEN bits > 0 AND bit_count(bits) = 1 THEN bit_count(bits - 1) ELSE -1 END AS code_of_set
-        FROM ({distinct})"""
+    ]
 
 
 def _set_expectations() -> list[Any]:
@@ -65,13 +68,12 @@ def _set_expectations() -> list[Any]:
 
 
 def _row_sets(scheme: Mapping[str, Sequence[str]]) -> Contract:
-    columns = "".join(f', a."{name}", a."{name}{ANY}", m."{name}" AS "{name} mapped"' for name in scheme)
-    rows = f"MATERIALIZED (SELECT record_id {columns} FROM attributes a LEFT JOIN mapping_matrix m USING (record_id))"
+    rows = "attributes a POSITIONAL JOIN mapping_matrix m"
     query = _sets(
-        scheme, rows, "record_id", lambda a: f'coalesce("{a} mapped", -1) AS mapped, ("{a}{ANY}" != 0)::INT AS known'
+        scheme, rows, "record_id", lambda a: f'coalesce(m."{a}", -1) AS mapped, (a."{a}{ANY}" != 0)::INT AS known'
     )
     mapped = _equal("mapped", "known", "the mapping matrix has 1 exactly where the set is not empty")
-    return Contract("attributes", "codes and sets", query, [*_set_expectations(), mapped], by_part=True)
+    return Contract("attributes", "codes and sets", query, [*_set_expectations(), mapped])
 
 
 def _person_sets(scheme: Mapping[str, Sequence[str]]) -> Contract:
@@ -80,7 +82,7 @@ def _person_sets(scheme: Mapping[str, Sequence[str]]) -> Contract:
         fits = f'{support} >= ("{name}{ANY}" != 0)::INT AND {conflict} BETWEEN 0 AND annotations::BIGINT - {support}'
         return f"coalesce({fits}, false) AS votes_add_up"
 
-    query = _sets(scheme, "NOT MATERIALIZED (FROM persons)", "person_id", votes)
+    query = _sets(scheme, "persons a", "person_id", votes)
     add_up = _holds("votes_add_up", "support and conflict fit the number of annotations")
     return Contract("persons", "codes and sets", query, [*_set_expectations(), add_up])
 
@@ -176,6 +178,50 @@ def _persons() -> Contract:
     return Contract("persons", "splits and references", _facts({}, flags, rows, "person_id"), expectations)
 
 
+def _source_persons() -> Contract:
+    rows = """(SELECT source_person_id, min(person_id) = max(person_id) AND count(person_id) = count(*) AS is_one FROM attributes
+               WHERE source_person_id IS NOT NULL GROUP BY 1)"""
+    query = _facts({}, {"one_person": "is_one"}, rows, "source_person_id")
+    return Contract(
+        "attributes", "links", query, [_holds("one_person", "the rows of a source's person have one person_id")]
+    )
+
+
+def _pictures(whole_frames: Sequence[str]) -> list[Contract]:
+    """`stored_copies` holds the pairs of images whose fingerprints match."""
+    rows = f"(FROM {pictured(whole_frames)} WHERE split != '{EXCLUDED}')"
+
+    def in_one_split(name: str, keyed: str, description: str) -> Contract:
+        grouped = f"(SELECT count(DISTINCT split) AS splits, min(source || ':' || image) AS image FROM ({keyed}) WHERE key IS NOT NULL GROUP BY key)"
+        return Contract(
+            "images",
+            name,
+            _facts({}, {"one_split": "splits = 1"}, grouped, "image"),
+            [_holds("one_split", description)],
+        )
+
+    flags = {
+        "record_has_image": "a.image IS NOT NULL",
+        "is_whole": f"length(sha256) = 64 AND coalesce(octet_length(fingerprint) = {SIZE}, true)",
+    }
+    references = _facts(
+        {}, flags, "images LEFT JOIN (SELECT record_id, image FROM attributes) a USING (record_id)", "record_id"
+    )
+    whole = [
+        _holds("record_has_image", "each entry refers to a row with an image"),
+        _holds("is_whole", "hashes and fingerprints are whole"),
+    ]
+    pairs = (
+        f"(SELECT (one, other) AS key, unnest([one, other]) AS content FROM stored_copies) JOIN {rows} USING (content)"
+    )
+    return [
+        Contract("images", "references", references, whole),
+        in_one_split("paths", f"SELECT *, (source, image, box) AS key FROM {rows}", "no image path is in two splits"),
+        in_one_split("hashes", f"SELECT *, content AS key FROM {rows}", "no image's bytes are in two splits"),
+        in_one_split("near copies", f"FROM {pairs}", "no image has a near copy in another split"),
+    ]
+
+
 def _counts() -> Contract:
     query = """
         SELECT source AS example, coalesce(a.n, 0) AS found_rows, coalesce(r.n, 0) AS found_rejected, m.rows AS stated_rows,
@@ -192,7 +238,9 @@ def _counts() -> Contract:
     return Contract("manifest", "counts", query, expectations)
 
 
-def contracts(scheme: Mapping[str, Sequence[str]], sources: Sequence[str]) -> list[Contract]:
+def contracts(
+    scheme: Mapping[str, Sequence[str]], sources: Sequence[str], whole_frames: Sequence[str]
+) -> list[Contract]:
     parts = [_equal("found", "stated", "each part is there, with the rows that the manifest says, and no other is")]
     columns = [_equal("found", "stated", "each table has the columns and types of its schema")]
     return [
@@ -207,4 +255,6 @@ def contracts(scheme: Mapping[str, Sequence[str]], sources: Sequence[str]) -> li
         _unique("persons", "person_id"),
         _person_sets(scheme),
         _persons(),
+        _source_persons(),
+        *_pictures(whole_frames),
     ]

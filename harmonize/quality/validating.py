@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +20,8 @@ from great_expectations.data_context.types.base import (
 )
 from great_expectations.exceptions import DataContextRequiredError
 
-from harmonize.columns import TABLES
+from harmonize.columns import EXCLUDED, TABLES
+from harmonize.persons.evidence import pictured, store_near_copies, whole_frame_sources
 from harmonize.quality.data_docs import write_data_docs
 from harmonize.quality.own_expectations import own_contracts
 from harmonize.quality.suites import Contract, contracts
@@ -30,6 +31,7 @@ from harmonize.tables.sql import Connection, connect, view
 
 SAMPLES = 5
 PARTS_AT_A_TIME = 5
+_MACHINE_FAULTS = (duckdb.OutOfMemoryException, duckdb.InterruptException)  # they say nothing of the dataset
 _ALIGNED = ("attributes", "mapping_matrix", "evidence")
 
 
@@ -44,6 +46,7 @@ class Breach(NamedTuple):
 class Validation:
     checked: int
     breaches: list[Breach]
+    unchecked: list[str] = field(default_factory=list)  # what the tables hold no evidence on
 
     @property
     def ok(self) -> bool:
@@ -94,12 +97,36 @@ def _answer(db: Connection, contract: Contract, files: dict[str, list[Path]]) ->
     for group in _groups(files) if contract.by_part else [slice(None)]:
         for table in (table for table in _ALIGNED if files[table]):
             view(db, table, files[table][group])
-        answers.append(db.sql(contract.query).df())
-    if len(answers) == 1:
-        return answers[0]
+        answers += [db.sql(query).df() for query in contract.queries]
+    if len(answers) == 1 or not contract.by_part:
+        return pd.concat(answers, ignore_index=True)
     together = pd.concat(answers)
     facts = [column for column in together if column not in ("rows", "example")]
     return together.groupby(facts, dropna=False, as_index=False).agg({"rows": "sum", "example": "min"})
+
+
+@contextmanager
+def _unless_broken() -> Iterator[None]:
+    """A table that no query can read is reported by the suites."""
+    try:
+        yield
+    except _MACHINE_FAULTS:
+        raise
+    except duckdb.Error:
+        pass
+
+
+def _unchecked(db: Connection, whole_frames: list[str]) -> list[str]:
+    in_use = f"split != '{EXCLUDED}'"
+    nobody = db.sql(
+        f"SELECT source, count(*) FROM attributes WHERE person_id IS NULL AND {in_use} GROUP BY 1 ORDER BY 1"
+    ).fetchall()
+    unseen = db.sql(f"""
+        SELECT source, count(DISTINCT image) FROM {pictured(whole_frames)} WHERE width IS NULL AND {in_use} GROUP BY 1 ORDER BY 1""").fetchall()
+    return [f"{source}: {rows:,} rows name no person, so only their images are compared" for source, rows in nobody] + [
+        f"{source}: {images:,} images were missing or broken, so their copies cannot be known"
+        for source, images in unseen
+    ]
 
 
 def _breach(contract: Contract, result: Any, frame: pd.DataFrame) -> Breach:
@@ -151,17 +178,26 @@ def validate(
 ) -> Validation:
     """Every breach, each with sample rows. `expectations` is a YAML file; `data_docs` a folder to write pages to."""
     dataset = dataset if isinstance(dataset, Dataset) else Dataset(dataset)
-    built_in = contracts(dataset.manifest.scheme, dataset.sources)
+    frames_of = whole_frame_sources(dataset.manifest.sources, dataset.dictionaries)
+    built_in = contracts(dataset.manifest.scheme, dataset.sources, frames_of)
     own = own_contracts(Path(expectations), dataset.manifest.scheme) if expectations else []
     files, stored = _stored(dataset)
     outcome, results = Validation(0, []), []
-    with _frame_batches() as frames, connect({table: files[table] for table in TABLES if files[table]}) as db:
+    with (
+        _frame_batches() as frames,
+        connect({table: files[table] for table in TABLES if files[table] or table == "images"}) as db,
+    ):
         for name, frame in stored.items():
             db.register(name, frame)
+        with _unless_broken():
+            store_near_copies(db, "stored_copies")
+            outcome.unchecked = _unchecked(db, frames_of)
         for number, contract in enumerate([*built_in, *own]):
             outcome.checked += len(contract.expectations)
             try:
                 frame = _answer(db, contract, files)
+            except _MACHINE_FAULTS:
+                raise
             except duckdb.Error as error:  # a table is so broken that the query cannot run
                 cause = f"could not be checked: {str(error).splitlines()[0]}"
                 outcome.breaches += [

@@ -10,10 +10,12 @@ from typing import Any, Self
 
 from harmonize.garbage import without_collection
 from harmonize.scheme.encodings import build_scheme
-from harmonize.scheme.entries import DictionaryFile, SourceEntry
+from harmonize.scheme.entries import DictionaryFile, FileName, SourceEntry
 from harmonize.scheme.files import BUILT_IN, MAX_FILE_BYTES, Faults, Layer, read_folder, yaml_files
 from harmonize.scheme.values import did_you_mean
 from harmonize.scheme.vocabulary import Vocabulary
+
+NAME_GROUPS = ("person", "camera", "frame", "junk", "distractor")
 
 
 class Dictionaries:
@@ -29,7 +31,15 @@ class Dictionaries:
         self.columns: dict[str, list[str]] = {}
         self.splits: dict[str, str] = {}
         self.placeholders = frozenset(word.lower() for layer in layers for word in layer.content.placeholders)
+        self.person_classes = frozenset(word.lower() for layer in layers for word in layer.content.person_classes)
+        self.foreign_words = frozenset(word.lower() for layer in layers for word in layer.content.foreign_words)
+        self.roles: dict[str, str] = {}
+        self.label_words: dict[str, str] = {}
+        self.file_names: dict[str, FileName] = {}  # in the order in which they are tried
         for file, _, content in layers:
+            self.roles |= {word.lower(): role for role, words in content.roles.items() for word in words}
+            self.label_words |= {word: meant for meant, words in content.label_words.items() for word in words}
+            self._add_file_names(file, content, faults)
             for role, names in content.columns.items():
                 self.columns[role] = names + self.columns.get(role, [])
             self.splits |= {word.lower(): split for split, words in content.splits.items() for word in words}
@@ -37,6 +47,17 @@ class Dictionaries:
                 self._add_source(file, name, source, faults)
             self._check_regions(file, content, faults)
         faults.raise_any()
+
+    def _add_file_names(self, file: str, content: DictionaryFile, faults: Faults) -> None:
+        self.file_names = content.file_names | self.file_names | content.file_names
+        for name, entry in content.file_names.items():
+            try:
+                unknown = set(re.compile(entry.match).groupindex) - set(NAME_GROUPS)
+            except re.error as error:
+                faults.add(file, "file_names", name, problem=f"'{entry.match}': {error}")
+                continue
+            for group in sorted(unknown):
+                faults.add(file, "file_names", name, problem=f"no group '{group}'; {did_you_mean(group, NAME_GROUPS)}")
 
     def _check_regions(self, file: str, content: DictionaryFile, faults: Faults) -> None:
         regions = sorted({region for thing in self.vocabulary.things.values() for region in thing.covers})
@@ -58,7 +79,7 @@ class Dictionaries:
                     faults.add(file, "sources", name, "labels", column, value, problem="give one value for each field")
                 for attribute, label in says.items():
                     with faults.at(file, "sources", name, "labels", column, value):
-                        self.scheme.bits(attribute, label)
+                        self.scheme.stated_bits(attribute, label)
         for pattern, key in [(entry.image_names or "", ""), *((link.match, link.key) for link in entry.links)]:
             try:
                 re.compile(pattern).sub(key, "")
@@ -71,6 +92,8 @@ class Dictionaries:
             images=entry.images or old.images,
             image_names=entry.image_names or old.image_names,
             whole_frames=entry.whole_frames or old.whole_frames,
+            lists=old.lists | entry.lists,
+            test_counts_afresh=entry.test_counts_afresh or old.test_counts_afresh,
             silent=old.silent + entry.silent,
             labels=old.labels | {column: old.labels.get(column, {}) | new for column, new in labels.items()},
             ignore=old.ignore + entry.ignore,

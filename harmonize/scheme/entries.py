@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
-DICTIONARY_FORMAT = 1
+DICTIONARY_FORMAT = 2
 MAX_VALUES = 63  # a value set is the bits of a signed 64-bit integer
 FALLBACK_LAYER = 9
 
@@ -24,7 +24,10 @@ Cue = Literal[
     "carries", "is", "apostrophe_s", "action", "negation", "scenery", "preposition", "under", "over",
     "who", "relative", "and", "or", "break", "carried", "place", "chest", "respectively",
     "likewise",  "shade", "colour_like", "filler", "modifier",
-    "object",
+    "object", "non_person",
+]  # fmt: skip
+ColumnRole = Literal[
+    "text", "image", "person", "split", "camera", "ignored", "row_id", "task", "scope", "weak_scope", "track", "bookkeeping",
 ]  # fmt: skip
 
 
@@ -70,6 +73,14 @@ class Link(Entry):
     names_person: bool = False  # the key is also the person of a row that has none
 
 
+class FileName(Entry):
+    """A way of naming images. `match` may have the groups person, camera, frame, junk and distractor."""
+
+    match: str
+    test_counts_afresh: bool = False  # person 1 of the test set is not person 1 of train and val
+    only_if_most: bool = False  # it holds only in a folder where it fits most names that would give a person
+
+
 class SourceEntry(Entry):
     """What is known of one dataset: how its files are named, what its labels mean, whom it shares."""
 
@@ -77,6 +88,8 @@ class SourceEntry(Entry):
     images: str | None = None
     image_names: str | None = None
     whole_frames: bool = False
+    lists: dict[str, Words] = {}  # a file of `image person` lines -> the folders that its paths may start from
+    test_counts_afresh: bool = False
     labels: dict[str, dict[str, dict[str, str]]] = {}
     fields: Words = []  # all of them, in the order of its files, for exports
     same_codes: dict[str, str] = {}  # field -> the attribute whose codes it holds
@@ -96,7 +109,12 @@ class DictionaryFile(Entry):
     cues: dict[Cue, Words] = {}
     spellings: WordsByValue = {}
     remove: Words = []
-    columns: dict[Literal["text", "image", "person", "split", "camera", "ignored"], Words] = {}
+    columns: dict[ColumnRole, Words] = {}
     splits: dict[Literal["train", "val", "test"], Words] = {}
+    roles: dict[Literal["query", "gallery", "gt_bbox"], Words] = {}
     placeholders: Words = []
+    person_classes: Words = []
+    file_names: dict[str, FileName] = {}
+    foreign_words: Words = []
+    label_words: dict[str, Words] = {}
     sources: dict[str, SourceEntry] = {}

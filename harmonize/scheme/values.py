@@ -68,5 +68,13 @@ class Scheme(dict[str, Attribute]):
     def bits(self, attribute: str, label: str) -> int:
         return self[attribute].value_set.bits(label)
 
+    def stated_bits(self, attribute: str, label: str) -> tuple[int, int]:
+        """A crosswalk's `red in pink|red` gives the set, and what the label itself states. Otherwise both are the set."""
+        stated, _, allowed = label.rpartition(" in ")
+        mask = self.bits(attribute, allowed)
+        if (own := self.bits(attribute, stated) if stated else mask) & ~mask:
+            raise HarmonizeError(f"'{stated}' does not lie in '{allowed}'")
+        return mask, own
+
     def label(self, attribute: str, mask: int) -> str:
         return self[attribute].value_set.label(mask)

@@ -12,7 +12,7 @@ from harmonize.scheme.values import ValueSet, did_you_mean
 
 NOUN_FORMS = ("words", "plural", "attributive")
 # These cues add a trait to a modifier; the others say what a phrase is.
-TRAITS = ("shade", "colour_like")
+TRAITS = ("shade", "colour_like", "non_person")
 
 
 @dataclass(eq=False)

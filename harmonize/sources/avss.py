@@ -11,8 +11,9 @@ from harmonize.disk import walk
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.sources.files import expected_layout
-from harmonize.sources.records import ReadOptions, Record, Reject, Source, as_json, image_root, in_batches, split_among
-from harmonize.sources.table_rows import under_root
+from harmonize.sources.image_paths import under_root
+from harmonize.sources.records import ReadOptions, Record, Reject, Source, as_json, image_root, in_batches
+from harmonize.sources.splits import split_among
 
 KIND = "avss"
 TASK1, TASK2_INDEX, TASK2_SUBJECT = "People_Annotation", "QUTSoftBioSearchDB", "QUTSoftBioSearchSubject"
@@ -24,8 +25,9 @@ def _xml_files(folder: Path) -> list[Path]:
 
 
 def detect(path: Path) -> bool:
-    if not path.is_dir():
-        return path.suffix.lower() == ".xml"
+    if not path.is_dir() and path.suffix.lower() == ".xml":  # this reader says what is wrong with any other XML
+        with path.open("rb") as stream:
+            return b"<annotations" not in stream.read(4096)
     for file in _xml_files(path)[:5]:
         with file.open("rb") as stream:
             if re.search(rb"<People_Annotation|<QUTSoftBioSearch", stream.read(4096)):
@@ -45,7 +47,9 @@ def _parse(file: Path) -> Element:
             f"{file}: declares XML entities, which are never expanded; remove the declaration"
         ) from None
     if root is None or root.tag not in (TASK1, TASK2_INDEX, TASK2_SUBJECT):
-        raise HarmonizeError(f"{file}: not AVSS XML, whose top element is {TASK1}, {TASK2_INDEX} or {TASK2_SUBJECT}")
+        raise HarmonizeError(
+            f"{file}: neither XML from CVAT nor AVSS XML, whose top element is {TASK1}, {TASK2_INDEX} or {TASK2_SUBJECT}"
+        )
     return root
 
 
@@ -55,11 +59,11 @@ def _split(name: str, splits: dict[str, str]) -> str | None:
 
 
 def _task1(file: Path, top: Element, folder: str, splits: dict[str, str]) -> Iterator[Record]:
-    for number, person in enumerate(top.iter("Person")):
-        name, local = person.get("filename"), f"task1/{file.stem}/{number}"
+    for person in top.iter("Person"):
+        name = person.get("filename")
         image = under_root(f"{folder}/{top.get('dir') or '.'}/{name}", None) if name else None
         labels = as_json({**person.attrib, "dir": top.get("dir", "")})
-        yield Record(local, local, None, _split(file.stem, splits), image, labels=labels)
+        yield Record(None, None, None, _split(file.stem, splits), image, labels=labels)
 
 
 def frame_box(points: dict[str, str]) -> tuple[float, float, float, float] | None:

@@ -1,56 +1,88 @@
-"""Boxes in COCO's JSON form, with a `person_id` on each annotation where the person is known, as PRW is often shared."""
+"""Boxes in COCO's JSON form, with the persons, tracks and attributes that tools add to it."""
 
 import mmap
+import os
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from harmonize.scheme.dictionaries import Dictionaries
-from harmonize.sources import table_files
 from harmonize.sources.files import expected_layout, stem
-from harmonize.sources.prw import in_frame
-from harmonize.sources.records import ReadOptions, Record, Reject, Source, as_json, boxed, image_root, in_batches
-from harmonize.sources.table_rows import under_root
+from harmonize.sources.image_paths import under_root
+from harmonize.sources.json_files import listed_under
+from harmonize.sources.labelled_boxes import Marked, source_of
+from harmonize.sources.records import ReadOptions, Source, image_root
+from harmonize.sources.splits import split_in_name
+
+ANNOTATIONS = "annotations"
+OWN_KEYS = {"id", "image_id", "category_id", "bbox", "area", "iscrowd", "segmentation", "attributes"}
 
 
-def detect(path: Path) -> bool:
+def _is_coco(path: Path) -> bool:
     if not (path.is_file() and path.suffix.lower() == ".json" and path.stat().st_size):
         return False
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
         is_object = re.match(rb"(\xef\xbb\xbf)?\s*{", content) is not None
-        return is_object and all(content.find(key) >= 0 for key in (b'"categories"', b'"annotations"', b'"bbox"'))
+        return is_object and all(
+            content.find(key) >= 0 for key in (b'"categories"', b'"images"', b'"annotations"', b'"bbox"')
+        )
+
+
+def _files(path: Path) -> list[Path]:
+    near = sorted([*path.glob("*.json"), *path.glob(f"{ANNOTATIONS}/*.json")]) if path.is_dir() else [path]
+    return list(filter(_is_coco, near))
+
+
+def detect(path: Path) -> bool:
+    return bool(_files(path))
+
+
+def _image_folder(file: Path, options: ReadOptions, dictionaries: Dictionaries) -> Path | None:
+    """instances_val2017.json lists the images in val2017, or as CVAT has it, in images/val2017 or images."""
+    with expected_layout(file, "COCO's JSON"):
+        first = next((str(image["file_name"]) for image in listed_under(file, options, "images")), "")
+    folder, subset, kind = file.parent.resolve(), stem(file).rpartition("_")[2], dictionaries.source_of_image(first)
+    top = folder.parent if folder.name == ANNOTATIONS else folder
+    usual = [folder / inner] if kind and (inner := dictionaries.sources[kind].images) else []
+    near = [top / subset, top / "images" / subset, top / "images", folder, top]
+    holding = [where for where in near if under_root(first, None) and (where / first).is_file()]
+    return image_root(options, folder, [*usual, *holding, *near[:1] * (top != folder)])
+
+
+def _marks(
+    file: Path, prefix: str, video: str | None, options: ReadOptions, dictionaries: Dictionaries
+) -> Iterator[Marked]:
+    split = split_in_name(stem(file), dictionaries.splits)
+    with expected_layout(file, "COCO's JSON"):
+        images = {
+            image["id"]: (under_root(prefix + image["file_name"], None), image.get("video_id"))
+            for image in listed_under(file, options, "images")
+        }
+        classes = {category["id"]: category["name"] for category in listed_under(file, options, "categories")}
+        for number, row in enumerate(listed_under(file, options, ANNOTATIONS), 1):
+            image, own_video = images.get(row["image_id"], (None, None))
+            within = "/".join(str(part) for part in (video, own_video) if part is not None)
+            ids = {key: value for key, value in row.items() if key not in OWN_KEYS}
+            attributes = row["attributes"] if isinstance(row.get("attributes"), dict) else {}
+            place, kind = f"{file.name}, annotation {number}", str(classes.get(row["category_id"]))
+            box = [float(row["bbox"][side]) for side in range(4)]
+            yield Marked(place, image, kind, box, attributes, split, within, bool(row.get("iscrowd")), ids)
 
 
 def read(path: Path, options: ReadOptions, dictionaries: Dictionaries) -> Source:
-    def listed(key: str) -> Iterator[Any]:
-        chunks = table_files.json_document(path, replace(options, json_key=key), lambda keys: False)
-        return (row for chunk in chunks for row in chunk.rows)
+    files = _files(path) or [path]
+    folders = {file: _image_folder(file, options, dictionaries) for file in files}
+    distinct = set(folders.values())
+    root = distinct.pop() if len(distinct) == 1 else Path(os.path.commonpath(list(filter(None, distinct))))
 
-    with expected_layout(path, "COCO's JSON"):
-        images = {image["id"]: under_root(image["file_name"], None) for image in listed("images")}
-        people = {
-            category["id"] for category in listed("categories") if category["name"].lower() in ("person", "pedestrian")
-        }
-    kind = dictionaries.source_of_image(next(iter(images.values()), None) or "")
+    def marks() -> Iterator[Marked]:
+        for file, folder in folders.items():
+            prefix = f"{folder.relative_to(root).as_posix()}/" if folder and root and folder != root else ""
+            yield from _marks(file, prefix, stem(file) if len(files) > 1 else None, options, dictionaries)
 
-    def records() -> Iterator[Record | Reject]:
-        with expected_layout(path, "COCO's JSON"):
-            for number, row in enumerate(listed("annotations"), 1):
-                if (image := images.get(row["image_id"])) and row["category_id"] in people:
-                    person = int(row["person_id"]) if row.get("person_id") is not None else None
-                    yield boxed(
-                        in_frame(f"{stem(path)}/{number}", person, None, image, "junk" if row.get("iscrowd") else None),
-                        row["bbox"],
-                    )
-                else:
-                    reason = "not a person" if image else "its image is not listed, or lies outside the image root"
-                    yield Reject(f"{path.name}, annotation {number}", reason, as_json(row))
-
-    folder = path.parent
-    usual = [folder / inner] if kind and (inner := dictionaries.sources[kind].images) else []
-    if folder.resolve().name == "annotations" and (subset := re.search(r"[^\W_]+$", stem(path))):
-        usual.append(folder.resolve().parent / subset[0])  # instances_val2017.json lists the images in val2017
-    root = image_root(options, folder, usual)
-    return Source(options.source or stem(path), kind, [path], in_batches(records()), root)
+    source = source_of(path.resolve().name if path.is_dir() else stem(path), files, marks, root, options, dictionaries)
+    stated = {file.name: split_in_name(stem(file), dictionaries.splits) for file in files}
+    source.file_splits = {name: split for name, split in stated.items() if split}
+    if len(files) > 1 and not options.ids_within:  # one video's frames may have been dealt out to the files
+        source.ids_may_span, source.columns["ids_within"] = True, ["file"]
+    return source

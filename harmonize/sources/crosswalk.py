@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
 
 from harmonize.claims import NO_SPAN, Claims, spread
+from harmonize.errors import DRAFT_HINT, HarmonizeError
+from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.scheme.entries import SourceEntry
 from harmonize.scheme.values import Scheme
 
@@ -26,6 +29,29 @@ def fields_of(entry: SourceEntry) -> set[str]:
     return {field_key(field) for fields in entry.labels for field in fields.split("+")}
 
 
+def crosswalk_for(
+    keys: Iterable[str], dictionaries: Dictionaries, wanted: str | None, own_name: str = ""
+) -> str | None:
+    """The wanted source's crosswalk if any of its fields is there; else one whose fields all are."""
+    present, built_in = set(map(field_key, keys)), Dictionaries.load().sources
+    fields = {name: own for name, entry in dictionaries.sources.items() if (own := fields_of(entry))}
+    if wanted in dictionaries.sources:
+        return wanted if fields.get(wanted or "", set()) & present else None
+    if own_name not in built_in and fields.get(own_name, set()) & present:
+        return own_name
+    fitting = [name for name, own in fields.items() if own <= present]
+    if len(fitting) > 1:
+        raise HarmonizeError(f"the crosswalks {' and '.join(fitting)} both fit these columns; choose with --source")
+    # Datasets reuse each other's column names with other codes, so a near fit counts only with a user's own.
+    for name, own in fields.items() if not (fitting or wanted) else ():
+        if name not in built_in and 0 < 2 * len(lacking := own - present) <= len(own & present):
+            raise HarmonizeError(
+                f"it has most columns of your crosswalk '{name}', but not {', '.join(sorted(lacking))}. If it has the same codes, "
+                f"--source {name} uses that crosswalk; if not, give another --source, and {DRAFT_HINT}"
+            )
+    return next(iter(fitting), None)
+
+
 def flatten(labels: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for name, value in labels.items():
@@ -37,9 +63,14 @@ def flatten(labels: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 @lru_cache(maxsize=4096)
-def _value_key(value: str) -> str:
+def value_key(value: str) -> str:
     """A spreadsheet writes 1 as 1.0."""
     return re.sub(r"^(-?\d+)\.0+$", r"\1", value.strip().lower())
+
+
+def value_keys(value: object) -> tuple[str, ...]:
+    """A labelling tool gives a list where several choices were ticked."""
+    return tuple(value_key(str(item)) for item in value) if isinstance(value, list) else (value_key(str(value)),)
 
 
 class Reading(NamedTuple):
@@ -48,7 +79,8 @@ class Reading(NamedTuple):
 
 
 class Crosswalk:
-    def __init__(self, entry: SourceEntry, scheme: Scheme) -> None:
+    def __init__(self, entry: SourceEntry, scheme: Scheme, stated: bool = False) -> None:
+        """With `stated`, a label gives the value that it names, in place of the set that it allows."""
         self._scheme = scheme
         self._number = {name: number for number, name in enumerate(scheme)}
         self._rules = [
@@ -56,15 +88,15 @@ class Crosswalk:
                 name,
                 [field_key(field) for field in name.split("+")],
                 {
-                    tuple(map(_value_key, value.split("+") if "+" in name else [value])): {
-                        attribute: scheme.bits(attribute, label) for attribute, label in says.items()
+                    tuple(map(value_key, value.split("+") if "+" in name else [value])): {
+                        attribute: scheme.stated_bits(attribute, label)[stated] for attribute, label in says.items()
                     }
                     for value, says in by_value.items()
                 },
             )
             for name, by_value in entry.labels.items()
         ]
-        self._silent = {"", "none", *map(_value_key, entry.silent)}
+        self._silent = {"", "none", *map(value_key, entry.silent)}
         self._ignored = set(map(field_key, entry.ignore))
         self._read = lru_cache(maxsize=1 << 15)(self.read)
 
@@ -75,15 +107,16 @@ class Crosswalk:
         if listed:
             given = dict.fromkeys(given, LISTED)
         given = flatten({name: value for name, value in given.items() if field_key(name) not in self._ignored})
-        values = {field_key(name): _value_key(str(value)) for name, value in given.items()}
+        values = {field_key(name): value_keys(value) for name, value in given.items()}
+        absent = (UNLISTED if listed else "",)
         said: dict[str, dict[str, int]] = {}
         used: set[str] = set()
         for rule, fields, by_value in self._rules:
-            says = by_value.get(tuple([values.get(field, UNLISTED if listed else "") for field in fields]))
-            if says is not None:
-                used.update(fields)
-                for name, mask in says.items():
-                    said.setdefault(name, {})[rule] = mask
+            for combination in product(*[values.get(field, absent) for field in fields]):
+                if (says := by_value.get(combination)) is not None:
+                    used.update(fields)
+                    for name, mask in says.items():
+                        said.setdefault(name, {})[rule] = mask | said.get(name, {}).get(rule, 0)
         claims = []
         for name, attribute in self._scheme.items():
             masks = said.get(name, {})
@@ -95,7 +128,11 @@ class Crosswalk:
                 union |= mask
             if union not in (0, attribute.value_set.everything):
                 claims.append((self._number[name], union, "crosswalk:" + ",".join(masks)))
-        left = (name for name in given if field_key(name) not in used and values[field_key(name)] not in self._silent)
+        left = (
+            name
+            for name in given
+            if field_key(name) not in used and not self._silent.issuperset(values[field_key(name)])
+        )
         return Reading(claims, [name if listed else f"{name}={str(given[name])[:40]}" for name in left])
 
     def __call__(self, labels: Sequence[str]) -> tuple[Claims, Counter[str]]:

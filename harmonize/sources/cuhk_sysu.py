@@ -9,7 +9,7 @@ import numpy as np
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.sources.files import expected_layout, find, read_mat
-from harmonize.sources.records import ReadOptions, Record, Reject, Source, boxed, in_batches
+from harmonize.sources.records import ReadOptions, Record, Reject, Source, as_json, boxed, in_batches
 
 KIND = "cuhk-sysu"
 Place = tuple[str, tuple[int, ...]]  # an image and a box
@@ -36,26 +36,38 @@ def read(path: Path, options: ReadOptions, _: Dictionaries) -> Source:
         boxes.parent / name for name in ("pool.mat", "test/train_test/Train.mat", "test/train_test/TestG50.mat")
     )
     persons: dict[Place, str] = {}
-    queries: set[Place] = set()
+    # The usual protocol searches 100 frames for each query; the file for 50 names the same persons.
+    test = usual if (usual := test.with_name("TestG100.mat")).exists() else test
+    queries: dict[Place, str] = {}  # with the frames of its gallery
     with expected_layout(boxes.parent, "CUHK-SYSU's annotation folder"):
         test_frames = set(map(str, np.atleast_1d(read_mat(pool, "pool")["pool"])))
         for person in _structs(read_mat(train, "Train")["Train"]):
             persons |= {_place(scene["imname"], scene): str(person["idname"]) for scene in _structs(person["scene"])}
-        for task in _structs(read_mat(test, "TestG50")["TestG50"]):
+        for task in _structs(read_mat(test, test.stem)[test.stem]):
             query = _structs(task["Query"])[0]
-            queries.add(_place(query["imname"], query))
+            gallery = [str(scene["imname"]) for scene in _structs(task["Gallery"])]
+            queries[_place(query["imname"], query)] = as_json({"gallery": gallery})
             seen = (_place(scene["imname"], scene) for scene in (query, *_structs(task["Gallery"])))
             persons |= {place: str(query["idname"]) for place in seen if place[1]}
         frames = _structs(read_mat(boxes, "Img")["Img"])
         places = [_place(frame["imname"], box) for frame in frames for box in _structs(frame["box"])]
 
     def records() -> Iterator[Record | Reject]:
-        for number, place in enumerate(places, 1):
+        for place in places:
             image, box = place
             split = "test" if image in test_frames else "train"
             role = "query" if place in queries else "gallery" if split == "test" else None
             yield boxed(
-                Record(str(number), str(number), persons.get(place), split, image, role=role, frame=Path(image).stem),
+                Record(
+                    None,
+                    None,
+                    persons.get(place),
+                    split,
+                    image,
+                    labels=queries.get(place),
+                    role=role,
+                    frame=Path(image).stem,
+                ),
                 box,
             )
 

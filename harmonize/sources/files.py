@@ -1,19 +1,21 @@
 """Finding and opening input files."""
 
 import gzip
+import io
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
+
+import chardet
 
 from harmonize.disk import IMAGE_SUFFIXES, walk
 from harmonize.errors import HarmonizeError
 
-
-class EncodingError(HarmonizeError):
-    """A file is not in the encoding that it was read with."""
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")  # what editors and Excel write
+ENCODING_SAMPLE = 16 << 20
 
 
 def suffix(path: Path) -> str:
@@ -40,18 +42,31 @@ def find(path: Path, name: str, depth: int = 1) -> Path | None:
 
 
 @contextmanager
-def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
+def open_text(path: Path, encoding: str | None = None) -> Iterator[TextIO]:
     try:
-        opener = gzip.open if path.suffix.lower() == ".gz" else open
-        with opener(path, "rt", encoding=encoding, newline="") as file:
-            yield file
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+            if not encoding:
+                sample = file.read(ENCODING_SAMPLE + 1)
+                encoding = chardet.detect(sample, max_bytes=ENCODING_SAMPLE, include_encodings=ENCODINGS)["encoding"]
+                file.seek(0)
+            yield io.TextIOWrapper(file, encoding or "utf-8", newline="")
     except UnicodeError as error:
-        raise EncodingError(
-            f"{path}: not {encoding.removesuffix('-sig')} text ({getattr(error, 'reason', error)}); "
-            "name its encoding with --encoding, such as cp1252 or utf-16"
+        raise HarmonizeError(
+            f"{path}: not {encoding or 'utf-8'} text ({getattr(error, 'reason', error)}); name its encoding with --encoding"
         ) from None
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise HarmonizeError(f"{path}: a broken or cut-off gzip file ({error})") from None
+
+
+def find_mat(path: Path, variable: str, name: str) -> Path | None:
+    """The MATLAB file of this name in a folder, or `path` itself, under any name, if it holds the variable."""
+    if path.is_dir() or path.suffix.lower() != ".mat" or path.name.lower() == name.lower():
+        return find(path, name)
+    from scipy.io import whosmat
+
+    with suppress(Exception):  # a damaged file is nobody's
+        return path if variable in (found for found, *_ in whosmat(path)) else None
+    return None
 
 
 def read_mat(path: Path, *keys: str, simplify: bool = True) -> dict[str, Any]:

@@ -7,7 +7,8 @@ from pathlib import Path
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.sources.files import images_under, open_text
-from harmonize.sources.records import ReadOptions, Record, Reject, Source, as_json, boxed, in_batches, split_among
+from harmonize.sources.records import ReadOptions, Record, Reject, Source, as_json, boxed, in_batches
+from harmonize.sources.splits import split_among
 
 KIND = "mot"
 IMAGES = "img1"
@@ -29,6 +30,10 @@ def _sequence(file: Path) -> Path:
     return file.parent.parent if file.parent.name == "gt" else file.parent
 
 
+def _video(file: Path) -> str:
+    return re.sub(r"-(DPM|FRCNN|SDP)$", "", _sequence(file).name)
+
+
 def _pictures(folder: Path) -> dict[int, str]:
     """By frame. MOT's own have six digits and are JPEG; other datasets in its layout differ in both."""
     return {int(digits): name for name in images_under(folder) if (digits := name.rpartition(".")[0]).isdecimal()}
@@ -40,13 +45,18 @@ def read(path: Path, options: ReadOptions, dictionaries: Dictionaries) -> Source
         raise HarmonizeError(f"{path}: holds no gt.txt")
     root = min(path.resolve(), _sequence(files[0]), key=lambda folder: len(folder.parts))
 
+    # MOT17 holds each video three times, once for each detector.
+    videos: dict[tuple[Path, str], Path] = {}
+    for file in files:
+        videos.setdefault((_sequence(file).parent, _video(file)), file)
+    skipped, files = [f.relative_to(root).as_posix() for f in files if f not in videos.values()], list(videos.values())
+
     def records() -> Iterator[Record | Reject]:
         for file in files:
             folder = _sequence(file).relative_to(root)
             split = split_among(folder.parts, dictionaries.splits)
             pictures = _pictures(_sequence(file) / IMAGES)
-            # MOT17 holds each video three times, once for each detector.
-            video, name = re.sub(r"-(DPM|FRCNN|SDP)$", "", _sequence(file).name), _sequence(file).name
+            video, name = _video(file), _sequence(file).name
             with open_text(file, options.encoding) as lines:
                 for number, line in ((number, line) for number, line in enumerate(lines, 1) if line.strip()):
                     try:
@@ -55,7 +65,7 @@ def read(path: Path, options: ReadOptions, dictionaries: Dictionaries) -> Source
                             rest[0] != 0 and (len(rest) + 6 != LATER_COLUMNS or rest[1] in PEDESTRIAN)
                         )
                         picture = pictures.get(int(frame), f"{int(frame):06}.jpg")
-                        local, image = f"{name}/{number}", (folder / IMAGES / picture).as_posix()
+                        image = (folder / IMAGES / picture).as_posix()
                         who = f"{video}/{int(person)}" if counts and person >= 0 else None
                     except (ValueError, OverflowError):
                         yield Reject(
@@ -65,8 +75,8 @@ def read(path: Path, options: ReadOptions, dictionaries: Dictionaries) -> Source
                         )
                         continue
                     record = Record(
-                        local, local, who, split, image, role=None if counts else "junk", frame=f"{name}/{int(frame)}"
+                        None, None, who, split, image, role=None if counts else "junk", frame=f"{name}/{int(frame)}"
                     )
                     yield boxed(record, (left - 1, top - 1, width, height))  # MOT counts pixels from 1
 
-    return Source(options.source or KIND, KIND, files, in_batches(records()), root)
+    return Source(options.source or KIND, KIND, files, in_batches(records()), root, skipped=skipped)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from harmonize.errors import HarmonizeError
-from harmonize.sources.files import EncodingError
+from harmonize.sources.chunks import SURPLUS, NoTableError
+from harmonize.sources.delimited import delimited
 from harmonize.sources.records import ReadOptions
-from harmonize.sources.table_files import SURPLUS, NoHeaderError, delimited
 
 
 def read_columns(path: Path, names: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
@@ -18,7 +18,5 @@ def read_columns(path: Path, names: Sequence[str]) -> Iterator[tuple[int, list[s
                     raise HarmonizeError(f"{path}: line {line}: more cells than the header has")
                 cells = {name.lower(): cell for name, cell in row.items()}
                 yield line, [cells.get(name, "").strip() for name in names]
-    except NoHeaderError:
+    except NoTableError:
         raise HarmonizeError(f"{path}: no header names the columns {','.join(names)}") from None
-    except EncodingError:
-        raise HarmonizeError(f"{path}: not UTF-8 text; save it as such") from None

@@ -7,7 +7,7 @@ import numpy as np
 
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.dictionaries import Dictionaries
-from harmonize.sources.files import expected_layout, find, read_mat
+from harmonize.sources.files import expected_layout, find, find_mat, read_mat
 from harmonize.sources.records import ReadOptions, Record, Source, as_json, image_root, in_batches
 
 KIND = "pa-100k"
@@ -16,7 +16,7 @@ IMAGE_FOLDERS = ("release_data/release_data", "data/release_data/release_data", 
 
 
 def detect(path: Path) -> bool:
-    return find(path, LABELS) is not None
+    return find_mat(path, "train_images_name", LABELS) is not None
 
 
 def read(path: Path, options: ReadOptions, _: Dictionaries) -> Source:

@@ -61,7 +61,7 @@ def _mat_rows(path: Path, partition: int) -> dict[str, list[_Row]]:
 
 
 def _subset(
-    subset: str, rows: list[_Row], images: list[str], file: Path | None, encoding: str
+    subset: str, rows: list[_Row], images: list[str], file: Path | None, encoding: str | None
 ) -> Iterator[Record | Reject]:
     lines: dict[int, tuple[int, list[str]]] = {}
     if file:
@@ -114,7 +114,9 @@ def read(path: Path, options: ReadOptions, _: Dictionaries) -> Source:
     # PETA.mat is also shared with one folder of images, each named after its row.
     numbered = {name.removesuffix(".png").lstrip("0"): f"images/{name}" for name in images_under(root / "images")}
     records = (
-        record._replace(image=numbered.get(record.id)) if isinstance(record, Record) and not record.image else record
+        record._replace(image=numbered.get(record.id or ""))
+        if isinstance(record, Record) and not record.image
+        else record
         for subset in dict.fromkeys([*rows, *files])
         for record in _subset(subset, rows.get(subset, []), images.get(subset, []), files.get(subset), options.encoding)
     )

@@ -20,12 +20,15 @@ def detect(path: Path) -> bool:
     return path.is_dir() and find(path, "frame_test.mat") is not None
 
 
-def in_frame(local: str, person: int | None, split: str | None, image: str, role: str | None) -> Record:
-    """Frames are named cCAMERAsSEQUENCE_NUMBER. A negative person is one whom nobody identified."""
+def in_frame(person: str | None, split: str | None, image: str, role: str | None) -> Record:
+    """Frames are named cCAMERAsSEQUENCE_NUMBER."""
     frame = posixpath.splitext(image)[0]  # with its folder, since each video numbers its frames from the start
     camera = re.match(r"c(\d+)s\d", posixpath.basename(image))
-    who = None if person is None or person < 0 else str(person)
-    return Record(local, local, who, split, image, camera[1] if camera else None, role=role, frame=frame)
+    return Record(None, None, person, split, image, camera[1] if camera else None, role=role, frame=frame)
+
+
+def _identified(person: float | str) -> str | None:
+    return None if int(person) < 0 else str(int(person))
 
 
 def read(path: Path, options: ReadOptions, _: Dictionaries) -> Source:
@@ -43,11 +46,9 @@ def read(path: Path, options: ReadOptions, _: Dictionaries) -> Source:
             content, split = read_mat(file), frames[frame]
             with expected_layout(file, "a PRW annotation"):
                 rows = np.reshape([content[key] for key in BOX_KEYS if key in content][0], (-1, 5)).tolist()  # noqa: RUF015
-            for number, (person, *box) in enumerate(rows):
+            for person, *box in rows:
                 yield boxed(
-                    in_frame(
-                        f"{frame}/{number}", int(person), split, f"{frame}.jpg", "gallery" if split == "test" else None
-                    ),
+                    in_frame(_identified(person), split, f"{frame}.jpg", "gallery" if split == "test" else None),
                     box,
                 )
         if queries.exists():
@@ -56,7 +57,7 @@ def read(path: Path, options: ReadOptions, _: Dictionaries) -> Source:
                     try:
                         if line.strip():
                             person, *box, frame = line.split()
-                            yield boxed(in_frame(f"query/{number}", int(person), "test", f"{frame}.jpg", "query"), box)
+                            yield boxed(in_frame(_identified(person), "test", f"{frame}.jpg", "query"), box)
                     except ValueError:
                         yield Reject(
                             f"{queries.name}, line {number}",

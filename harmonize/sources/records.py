@@ -1,6 +1,8 @@
 """What every reader gives: batches of records, and the rows that it could not use."""
 
+import hashlib
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -18,8 +20,8 @@ MAX_NESTING = 100
 class Record(NamedTuple):
     """One annotation of one image. Ids are local to the source."""
 
-    id: str
-    annotation: str
+    id: str | None = None  # with none, it is made from the row's content
+    annotation: str | None = None  # with none, the row is an annotation by itself
     person: str | None = None
     split: str | None = None
     image: str | None = None
@@ -37,12 +39,21 @@ class Reject(NamedTuple):
     row: str
 
 
+class Stored(NamedTuple):
+    """What rows that come from our own tables bring along."""
+
+    source: str
+    sets: dict[str, list[int]]  # by attribute
+    columns: dict[str, list[str | None]]  # of `attributes`, as they were
+
+
 @dataclass
 class Records:
     rows_in: int
     rows: list[Record]
     rejected: list[Reject] = field(default_factory=list)
     images_outside_root: int = 0
+    stored: "Stored | None" = None
 
     def records(self) -> "Records":
         return self
@@ -58,15 +69,18 @@ class Batch(Protocol):
 class ReadOptions:
     format: str | None = None
     source: str | None = None
-    text_column: str | None = None
+    text_column: str | Sequence[str] | None = None
     image_column: str | None = None
     person_column: str | None = None
     split_column: str | None = None
     columns: tuple[str, ...] = ()  # names for a table with no header
     json_key: str | None = None
-    encoding: str = "utf-8-sig"
+    encoding: str | None = None
     image_root: str | None = None
     partition: int = 1
+    ids_within: str | None = None  # a column, `split`, `file` or `none`
+    ignore_splits: bool = False
+    draft: bool = False  # read coded columns that no crosswalk covers, in order to draft one
 
 
 @dataclass
@@ -77,7 +91,12 @@ class Source:
     batches: Iterable[Batch]
     image_root: Path | None = None
     listing: list[str] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)  # other files in a folder of tables
+    skipped: list[str] = field(default_factory=list)  # other files in its folder
+    columns: dict[str, list[str]] = field(default_factory=dict)  # those taken for each role
+    file_splits: dict[str, str] = field(default_factory=dict)  # that the files' names state
+    ids_may_span: bool = False
+    takes_ids_within: bool = False  # a column or `file`
+    named: bool = False  # the input itself says which source it belongs to
 
 
 def image_root(options: ReadOptions, folder: Path, usual: Iterable[Path] = ()) -> Path | None:
@@ -85,12 +104,12 @@ def image_root(options: ReadOptions, folder: Path, usual: Iterable[Path] = ()) -
     return next(filter(Path.is_dir, usual), None if options.image_root else folder)
 
 
-def split_among(names: Iterable[str], splits: dict[str, str]) -> str | None:
-    return next((splits[name] for name in map(str.lower, names) if name in splits), None)
-
-
 def as_json(value: object) -> str:
     return orjson.dumps(value, default=str, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS).decode()
+
+
+def content_id(content: str) -> str:
+    return hashlib.blake2b(content.encode(errors="replace"), digest_size=6).hexdigest()
 
 
 def boxed(record: Record, box: Sequence[float | str]) -> Record | Reject:
@@ -99,7 +118,7 @@ def boxed(record: Record, box: Sequence[float | str]) -> Record | Reject:
     width, height = width + min(left, 0), height + min(top, 0)
     if not (0 < width < math.inf and 0 < height < math.inf and math.isfinite(left + top)):
         return Reject(
-            f"{record.image}, box {record.id}",
+            f"{record.image}, a box",
             "the box has no size",
             as_json({"image": record.image, "box": list(box)}),
         )
@@ -111,3 +130,8 @@ def in_batches(items: Iterable[Record | Reject]) -> Iterator[Records]:
     while batch := list(islice(stream, BATCH_ROWS)):
         rows = [item for item in batch if isinstance(item, Record)]
         yield Records(len(batch), rows, [item for item in batch if isinstance(item, Reject)])
+
+
+def source_name(name: str) -> str:
+    """A colon ends the source's name in an id; commas and equals signs separate names on the command line."""
+    return re.sub(r"[\s:,=]+", "-", name)

@@ -1,73 +1,43 @@
 """The rows of any table as records: which column is which, and what makes a row unusable."""
 
 import ast
-import posixpath
 import re
 import warnings
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any
 
 from harmonize.columns import EXCLUDED
 from harmonize.disk import IMAGE_SUFFIXES
 from harmonize.errors import HarmonizeError
 from harmonize.language.extractor import MAX_DESCRIPTION
-from harmonize.sources.crosswalk import field_key
-from harmonize.sources.records import Record, Records, Reject, as_json
-from harmonize.sources.table_files import SURPLUS, Chunk, Unreadable
+from harmonize.sources.chunks import BOX, READ, SURPLUS, Chunk, Unreadable
+from harmonize.sources.column_roles import Columns, Layout
+from harmonize.sources.file_names import FileNames
+from harmonize.sources.image_paths import tails_under, under_root
+from harmonize.sources.label_studio import CLASS, media_path
+from harmonize.sources.records import Record, Records, Reject, as_json, boxed
 
-ROLES = ("text", "image", "person", "split", "camera")
 _UNLABELLED = re.compile(r"-\d+")  # re-ID datasets give negative numbers to persons whom nobody identified
 _WHOLE = re.compile(r"\s*(-?\d+)\.0\s*")  # how pandas writes a column of numbers that has gaps
 _ROUNDED = re.compile(r"\s*-?[\d.,]+[eE]\+\d+\s*")
 _QUOTED = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
 _LISTED = re.compile(rf"\[(?:\s*+(?:{_QUOTED.pattern})\s*+,?)*+\s*\]")  # a list of captions, saved into one cell
-_ABSOLUTE = re.compile(r"/|[A-Za-z]:/|\w+://")
-
-
-class Layout(NamedTuple):
-    text: str | None
-    image: str | None
-    person: str | None
-    split: str | None
-    camera: str | None
-    others: list[str]
+LONGEST_PLACEHOLDER = 12
 
 
 class UnusableError(Exception):
     """Why one row goes to `rejected`."""
 
 
-@dataclass(frozen=True)
-class Columns:
-    """The names that each role may go by, best first."""
-
-    names: dict[str, list[str]]
-    has_labels: bool = False  # a crosswalk reads the other columns
-
-    def layout(self, keys: Iterable[str]) -> Layout:
-        by_key = {field_key(key): key for key in keys}
-        found = {
-            role: [by_key[name] for name in dict.fromkeys(map(field_key, names)) if name in by_key]
-            for role, names in self.names.items()
-        }
-        if len(found["text"]) > 1:
-            raise HarmonizeError(
-                f"{' and '.join(found['text'])} could each hold the descriptions; choose with --text-column"
-            )
-        text, image, person, split, camera = chosen = [next(iter(found[role]), None) for role in ROLES]
-        others = [key for key in keys if key not in chosen and key not in found["ignored"]]
-        return Layout(text, image, person, split, camera, others)
-
-
-def _identifier(value: object, what: str, placeholders: frozenset[str]) -> str | None:
+def identifier(value: object, what: str, placeholders: frozenset[str]) -> str | None:
     if isinstance(value, str):
         if "." in value and (whole := _WHOLE.fullmatch(value)):
             return whole[1]
         if "+" in value and _ROUNDED.fullmatch(value):
             raise UnusableError(f"its {what} was rounded by a spreadsheet, as in 1.2E+11; save that column as text")
         value = value.strip()
-        return None if not value or (len(value) < 12 and value.lower() in placeholders) else value
+        return None if not value or (len(value) < LONGEST_PLACEHOLDER and value.lower() in placeholders) else value
     if isinstance(value, float):
         return None if value != value else str(int(value) if value.is_integer() else value)
     if isinstance(value, list | dict):
@@ -77,45 +47,52 @@ def _identifier(value: object, what: str, placeholders: frozenset[str]) -> str |
     return None if value is None else str(value)
 
 
-def under_root(path: str, root: str | None) -> str | None:
-    """A POSIX path that stays inside the image root, or None."""
-    if "\\" in path or "./" in path or "//" in path or path.endswith(".."):
-        path = path.replace("\\", "/")
-        path = path if "://" in path else posixpath.normpath(path)
-    if _ABSOLUTE.match(path):
-        prefix = (root or "\0").replace("\\", "/").rstrip("/") + "/"
-        return under_root(path.removeprefix(prefix), None) if path.startswith(prefix) else None
-    return None if path.startswith("../") or path == ".." else path
+@dataclass(frozen=True)
+class Reading:
+    """How the rows of one file are read."""
+
+    source: str
+    columns: Columns
+    splits: dict[str, str]
+    roles: dict[str, str]
+    placeholders: frozenset[str]
+    person_classes: frozenset[str]
+    image_root: str
+    person_rules: list[tuple[str, str]]  # (pattern, key): a person that the image's name gives
+    names: FileNames | None = None
+    from_path: dict[str, str] | None = None  # columns that folder names such as split=train stand for
+    split: str | None = None  # that the name of the file, sheet or list states
+    role: str | None = None
+    within: str | None = None  # stands before each person id
 
 
 @dataclass
 class TableBatch:
     file: str
-    prefix: str  # of record ids
-    first: int  # the number of its first row in the file
     chunk: Chunk
-    columns: Columns
-    splits: dict[str, str]
-    placeholders: frozenset[str]
-    from_path: dict[str, str]  # columns that folder names such as split=train stand for
-    image_root: str | None
-    person_rules: list[tuple[str, str]]  # (pattern, key): a person that the image's name gives
+    reading: Reading
+
+    @cached_property
+    def _rows(self) -> list[Any]:
+        return self.chunk.parsed()
 
     def records(self) -> Records:
-        out = Records(0, [])
-        layouts: dict[tuple[str, ...], Layout] = {}
-        for number, (place, row) in enumerate(zip(self.chunk.places, self.chunk.parsed(), strict=True), self.first):
+        out, columns, from_path = Records(0, []), self.reading.columns, self.reading.from_path
+        layouts: dict[object, Layout] = {}
+        self._tails: dict[str, dict[str, str]] = {}
+        for place, row in zip(self.chunk.places, self._rows, strict=True):
             if isinstance(row, str):
-                row = {self.columns.names["text"][0]: row}
+                row = {columns.names["text"][0]: row}
             try:
                 if not isinstance(row, dict):
                     raise UnusableError(row.reason if isinstance(row, Unreadable) else "neither an object nor text")
                 if SURPLUS in row:
                     row = self._with_unnamed_image(row)
-                row = self.from_path | row if self.from_path else row
-                keys = tuple(row)
-                layout = layouts.get(keys) or layouts.setdefault(keys, self.columns.layout(keys))
-                self._add(out, f"{self.prefix}{number}", place, row, layout)
+                row = from_path | row if from_path else row
+                keys = (*row, str(row[READ])) if READ in row else tuple(row)
+                layout = layouts.get(keys) or layouts.setdefault(keys, columns.layout(list(row), row.get(READ)))
+                if "several" not in layout.read or self.reading.source in layout.read.get("source", ()):
+                    self._add(out, place, row, layout)
             except (UnusableError, HarmonizeError) as error:
                 out.rows_in += 1
                 self._reject(out, place, str(error), row)
@@ -123,11 +100,11 @@ class TableBatch:
 
     def _with_unnamed_image(self, row: dict[str, Any]) -> dict[str, Any]:
         """The header of UPAR's 2024 files names the labels, but not the image that stands before them."""
-        names, surplus = [name for name in row if name != SURPLUS], row[SURPLUS]
-        if self.columns.has_labels and names and isinstance(surplus, list) and len(surplus) == 1:
+        columns, names, surplus = self.reading.columns, [name for name in row if name != SURPLUS], row[SURPLUS]
+        if columns.has_labels and names and isinstance(surplus, list) and len(surplus) == 1:
             values = [*map(row.get, names), *surplus]
-            if str(values[0]).lower().endswith(IMAGE_SUFFIXES) and not self.columns.layout(names).image:
-                return dict(zip([self.columns.names["image"][0], *names], values, strict=True))
+            if str(values[0]).lower().endswith(IMAGE_SUFFIXES) and not columns.layout(names).image:
+                return dict(zip([columns.names["image"][0], *names], values, strict=True))
         raise UnusableError(
             f"has more fields than the header, listed under {SURPLUS}; quote text that holds the separator"
         )
@@ -136,52 +113,107 @@ class TableBatch:
         raw = row.raw if isinstance(row, Unreadable) else as_json(row)
         out.rejected.append(Reject(f"{self.file}, {self.chunk.unit} {place}", reason, raw))
 
-    def _person(self, value: object, image: str | None) -> str | None:
-        person = _identifier(value, "person id", self.placeholders)
-        if person is None and image:
-            matches = ((re.search(pattern, image), key) for pattern, key in self.person_rules)
-            return next((match.expand(key) for match, key in matches if match), None)
-        return None if person and person[0] == "-" and _UNLABELLED.fullmatch(person) else person
+    def _split(self, row: dict[Any, Any], layout: Layout) -> tuple[str | None, str | None]:
+        reading = self.reading
+        if not (
+            said := identifier(row.get(layout.split), "split", reading.placeholders)
+            or layout.read.get("stated", [""])[0]
+        ):
+            return reading.split, reading.role
+        if (split := reading.splits.get(said := said.lower())) is None:
+            cure = "it was left out to prevent a leak" if said == EXCLUDED else "list it under `splits` in a dictionary"
+            raise UnusableError(f"split '{said}' is not train, val or test; {cure}")
+        return split, reading.roles.get(said)
 
-    def _add(self, out: Records, local: str, place: int, row: dict[Any, Any], layout: Layout) -> None:
-        split = role = image = None
-        if said := _identifier(row.get(layout.split), "split", self.placeholders):
-            if (split := self.splits.get(said := said.lower())) is None:
-                cure = (
-                    "it was left out to prevent a leak"
-                    if said == EXCLUDED
-                    else "list it under `splits` in a dictionary"
-                )
-                raise UnusableError(f"split '{said}' is not train, val or test; {cure}")
-            role = said if said in ("query", "gallery") else None
-        others = {key: row[key] for key in layout.others if row[key] != ""} if layout.others else {}
-        path = _identifier(row.get(layout.image), "image", self.placeholders)
-        if path and (image := under_root(path, self.image_root)) is None:
-            others[layout.image or ""] = path
-            out.images_outside_root += 1
-        person = self._person(row.get(layout.person), image)
-        camera = _identifier(row[layout.camera], "camera", self.placeholders) if layout.camera else None
-        labels = as_json(others) if others else None
+    def _person(self, row: dict[Any, Any], layout: Layout, image: str | None) -> str | None:
+        reading = self.reading
+        person = identifier(row.get(layout.person), "person id", reading.placeholders)
+        if person is None:
+            matches = ((re.search(pattern, image), key) for pattern, key in reading.person_rules if image)
+            return next((match.expand(key) for match, key in matches if match), None) if reading.person_rules else None
+        if person[0] == "-" and _UNLABELLED.fullmatch(person):
+            return None
+        within = reading.within or layout.read.get("within", [""])[0]
+        if layout.ids_within:
+            within = identifier(row[layout.ids_within], layout.ids_within, reading.placeholders) or ""
+        return f"{within}/{person}" if within else person
 
-        texts = row.get(layout.text)
-        if isinstance(texts, str) and texts.startswith("[") and _LISTED.fullmatch(texts):
-            texts = _unquoted(texts)
-        if self.columns.has_labels and labels:
+    def _tail(self, path: str, column: str) -> str | None:
+        if column not in self._tails:
+            paths = (row.get(column) for row in self._rows if isinstance(row, dict))
+            served = (f"/{own}" if (own := media_path(p)) else p.strip() for p in paths if isinstance(p, str))
+            self._tails[column] = tails_under(served, self.reading.image_root)
+        if own := media_path(path):
+            return self._tails[column].get(f"/{own}") or under_root(own, None)
+        return self._tails[column].get(path)
+
+    def _subject(self, out: Records, row: dict[Any, Any], layout: Layout) -> tuple[Record, dict[str, str]]:
+        """Whom and which image the row is about, and its image's path if that leads outside the root."""
+        reading, image, outside = self.reading, None, {}
+        split, role = self._split(row, layout)
+        if layout.image and (path := identifier(row[layout.image], "image", reading.placeholders)):
+            image = under_root(path, reading.image_root) or self._tail(path, layout.image)
+            outside = {} if image else {layout.image: path}
+            out.images_outside_root += not image
+        camera = identifier(row[layout.camera], "camera", reading.placeholders) if layout.camera else None
+        record = Record(None, None, self._person(row, layout, image), split, image, camera, None, None, role)
+        if "within_split" in layout.read and record.person and split:
+            record = record._replace(person=f"{split}/{record.person}")
+        if reading.names and image and not layout.person:
+            record = reading.names(image, split, role)._replace(id=None, annotation=None)
+        if BOX in row:
+            if row.get(CLASS) and str(row[CLASS]).lower() not in reading.person_classes:
+                raise UnusableError("not a person; `person_classes` in a dictionary lists the classes that are")
+            if isinstance(placed := boxed(record._replace(frame=image), row[BOX]), Reject):
+                raise UnusableError(placed.reason)
+            record = placed
+        return record, outside
+
+    def _texts(self, row: dict[Any, Any], layout: Layout) -> list[tuple[str, Any]]:
+        """Each description with its column. Where another column has one, an empty cell is no fault."""
+        found = []
+        for column in layout.text:
+            cell = row[column]
+            if isinstance(cell, str) and cell.startswith("[") and _LISTED.fullmatch(cell):
+                cell = _unquoted(cell)
+            if isinstance(cell, list):
+                found += [(column, text) for text in cell]
+            elif not self._is_blank(cell):
+                found.append((column, cell))
+        return found
+
+    def _is_blank(self, text: object) -> bool:
+        if not isinstance(text, str):
+            return text is None or text != text
+        is_short = len(text) < LONGEST_PLACEHOLDER
+        return not text or text.isspace() or (is_short and text.strip().lower() in self.reading.placeholders)
+
+    def _add(self, out: Records, place: int, row: dict[Any, Any], layout: Layout) -> None:
+        record, outside = self._subject(out, row, layout)
+        texts, has_labels = self._texts(row, layout), self.reading.columns.has_labels
+        kept = layout.labels if has_labels else layout.others
+        given = {key: row[key] for key in kept if row[key] != ""} | outside if kept else outside
+        labels = as_json(given) if given else None
+        if has_labels and (labels or not layout.text):
             out.rows_in += 1
-            out.rows.append(Record(local, local, person, split, image, camera, None, labels, role))
+            out.rows.append(record._replace(labels=labels))
             if not texts:
                 return
             labels = None
-        if layout.text is None:
+        if not layout.text:
             raise UnusableError("has no description")
-        texts = texts if isinstance(texts, list) and texts else (texts or None,)
-        out.rows_in += len(texts)
-        for turn, text in enumerate(texts):
-            if isinstance(text, str) and text and len(text) <= MAX_DESCRIPTION and not text.isspace():
-                name = f"{local}.{turn}"
-                out.rows.append(Record(name, name, person, split, image, camera, text, labels, role))
+        out.rows_in += len(texts) or 1
+        for column, text in texts or [(layout.text[0], None)]:
+            if isinstance(text, str) and len(text) <= MAX_DESCRIPTION and not self._is_blank(text):
+                out.rows.append(Record(*record[:6], text, labels, *record[8:]))
             else:
-                self._reject(out, place, _fault(text), {**row, layout.text: text})
+                fault = "the description is empty" if self._is_blank(text) else _fault(text)
+                self._reject(
+                    out,
+                    place,
+                    fault,
+                    {key: row[key] for key in row if key not in layout.text or key == column} | {column: text},
+                )
 
 
 def _unquoted(listed: str) -> list[str]:
@@ -196,10 +228,8 @@ def _unquoted(listed: str) -> list[str]:
 
 
 def _fault(text: object) -> str:
-    if text is not None and not isinstance(text, str):
-        return "the description is not text"
     return (
         f"the description is longer than {MAX_DESCRIPTION:,} characters"
-        if text and text.strip()
-        else "the description is empty"
+        if isinstance(text, str)
+        else "the description is not text"
     )

@@ -1,152 +1,211 @@
-"""Caption files, and tables of labels that a crosswalk explains: one file, a folder or a glob of shards."""
+"""Tables of descriptions or labels as a source: one file, a folder or a glob of shards."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from itertools import takewhile
+from itertools import chain
 from pathlib import Path
 
 from harmonize.disk import IMAGE_SUFFIXES, walk
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.dictionaries import Dictionaries
-from harmonize.sources import table_files, upar
-from harmonize.sources.crosswalk import field_key, fields_of, flatten
+from harmonize.sources import own_tables, table_files, upar
+from harmonize.sources.chunks import Chunk, NoTableError
+from harmonize.sources.crops import crop_records, sidecars
+from harmonize.sources.crosswalk import field_key
+from harmonize.sources.file_names import FileNames
 from harmonize.sources.files import stem, suffix
-from harmonize.sources.records import ReadOptions, Source, image_root, split_among
-from harmonize.sources.table_files import Chunk
-from harmonize.sources.table_rows import ROLES, Columns, TableBatch
+from harmonize.sources.image_paths import folder_holding
+from harmonize.sources.person_ids import Counts, Rows, restarts_within, what_ids_count
+from harmonize.sources.recognising import OWN_COLUMNS, Recognised, Tables, from_path
+from harmonize.sources.records import Batch, ReadOptions, Source, image_root, in_batches, source_name
+from harmonize.sources.splits import split_in_name, split_of_file, words_of
+from harmonize.sources.table_rows import Reading, TableBatch
 
-SAMPLE = 200  # rows looked at to recognise a table
 
-
-def shards(folder: Path, dictionaries: Dictionaries, with_text: bool) -> list[Path]:
-    """A known dataset's annotation file, else every table in the folder."""
+def shards(folder: Path, options: ReadOptions, dictionaries: Dictionaries) -> list[Path]:
+    """A known dataset's annotation file, else every table. Bare lines of text count only in a folder with nothing else."""
     here = {path.name.lower(): path for path in folder.iterdir()}
     for entry in dictionaries.sources.values():
         if known := [here[name.lower()] for name in entry.files if name.lower() in here]:
             return known[:1]
-    paths = [folder / name for name in walk(folder) if not name.lower().endswith((".jpg", ".png"))]
-    tables = [path for path in paths if suffix(path) in table_files.FORMAT_OF_SUFFIX]
-    return [path for path in tables if suffix(path) != ".txt"] or (tables if with_text else [])
+    names, tables = walk(folder), Tables(options, dictionaries)
+    beside_images = set(sidecars(names).values())
+    others = [name for name in names if not name.lower().endswith(IMAGE_SUFFIXES)]
+    paths = [folder / name for name in others if name not in beside_images and not Path(name).name.startswith("~$")]
+    found = [path for path in paths if suffix(path) in table_files.FORMAT_OF_SUFFIX]
 
-
-def _from_path(file: Path) -> dict[str, str]:
-    """Spark and Arrow move a column into folder names, as in split=train/part-0.parquet."""
-    return dict(name.split("=", 1) for name in takewhile(lambda name: "=" in name, reversed(file.parent.parts)))
-
-
-class _Table:
-    def __init__(self, files: list[Path], options: ReadOptions, dictionaries: Dictionaries) -> None:
-        self.options, self.dictionaries = options, dictionaries
-        self.named = {role: name for role in ROLES if (name := getattr(options, f"{role}_column", None))}
-        self.columns = Columns(dictionaries.columns | {role: [name] for role, name in self.named.items()})
-        by_file = (name for name, e in dictionaries.sources.items() if files[0].name.lower() in map(str.lower, e.files))
-        self.known_file = next(by_file, None) if len(files) == 1 else None
-        self.kind = options.source if options.source in dictionaries.sources else self.known_file
-
-    def _crosswalk_for(self, keys: Sequence[str]) -> str | None:
-        """The chosen source's crosswalk if any of its fields is there; else one whose fields all are."""
-        present = set(map(field_key, keys))
-        if self.kind:
-            return self.kind if fields_of(self.dictionaries.sources[self.kind]) & present else None
-        fitting = [
-            name for name, entry in self.dictionaries.sources.items() if entry.labels and fields_of(entry) <= present
-        ]
-        if len(fitting) > 1:
-            raise HarmonizeError(f"the crosswalks {' and '.join(fitting)} both fit these columns; choose with --source")
-        for name, entry in self.dictionaries.sources.items() if not (fitting or self.options.source) else ():
-            if 0 < 2 * len(lacking := fields_of(entry) - present) <= len(fields_of(entry) & present):
-                raise HarmonizeError(
-                    f"it has most columns of the crosswalk '{name}', but not {', '.join(sorted(lacking))}; "
-                    f"--source {name} uses that crosswalk all the same, and any other name does without it"
-                )
-        return next(iter(fitting), None)
-
-    def _is_header(self, keys: Sequence[str]) -> bool:
-        return bool(
-            {*map(field_key, keys)} & {*map(field_key, self.columns.names["text"])} or self._crosswalk_for(keys)
-        )
-
-    def chunks(self, path: Path) -> Iterator[Chunk]:
-        chosen = self.options.format if self.options.format in table_files.READERS else None
-        name = chosen or table_files.FORMAT_OF_SUFFIX.get(suffix(path))
-        if name is None:
-            raise HarmonizeError(f"{path}: the suffix names no known format; say which with --format")
-        return table_files.READERS[name](path, self.options, self._is_header)
-
-    def recognise(self, path: Path, chunk: Chunk) -> Columns:
-        """Check a file's first rows, so that a wrong column stops the job at once."""
-        rows = chunk._replace(rows=chunk.rows[:SAMPLE]).parsed()
-        objects = [_from_path(path) | row for row in rows if isinstance(row, dict)]
-        if not objects:
-            if self.named and any(isinstance(row, str) for row in rows):
-                raise HarmonizeError(
-                    f"{path}: holds bare descriptions, so it has no column '{min(self.named.values())}'; see --format"
-                )
-            return self.columns
-        keys = list(dict.fromkeys(key for row in objects for key in row))
-        try:
-            layouts = [self.columns.layout(list(row)) for row in objects]
-            crosswalk = self._crosswalk_for([key for row in objects for key in flatten(row)])
-        except HarmonizeError as error:
-            raise HarmonizeError(f"{path}: {error}") from None
-        for role, name in self.named.items():
-            if not any(getattr(layout, role) for layout in layouts):
-                raise HarmonizeError(f"{path}: --{role}-column: no column '{name}' among {', '.join(keys)}")
-        if not (crosswalk or any(layout.text for layout in layouts)):
-            raise HarmonizeError(
-                f"{path}: none of {', '.join(keys)} is a known name for descriptions; name one with --text-column"
+    def has_columns(path: Path) -> bool:
+        with suppress(HarmonizeError):
+            return (
+                table_files.text_reader(path, ReadOptions(encoding=options.encoding), tables.known_names)
+                is not table_files.text_lines
             )
-        image = next((str(row[layout.image]) for row, layout in zip(objects, layouts, strict=True) if layout.image), "")
-        self.kind = crosswalk or self.kind or self.dictionaries.source_of_image(image)
-        return replace(self.columns, has_labels=crosswalk is not None)
+        return False
+
+    with_columns = [path for path in found if suffix(path) != ".txt" or has_columns(path)]
+    return with_columns or (found if len(others) == len(names) or options.format else [])
+
+
+class _Input:
+    """The files of one source, and what a first look at them says."""
+
+    def __init__(self, folder: Path, files: list[Path], tables: Tables, may_skip: bool) -> None:
+        self.folder, self.tables, self.dictionaries = folder, tables, tables.dictionaries
+        self.first: dict[Path, Recognised] = {}
+        self.files, self.opened = list[Path](), dict[Path, Iterator[Chunk]]()
+        faults: dict[tuple[str, ...], NoTableError | None] = {}
+        for file in files:
+            # Shards differ in their numbers and splits alone. The first stands for all, so a broken one is never skipped.
+            family = tuple(word for word in words_of(file.name) if word not in self.dictionaries.splits)
+            if family not in faults:
+                faults[family] = self._look_at(file)
+            if not faults[family]:
+                self.files.append(file)
+        if (fault := next(filter(None, faults.values()), None)) and not (may_skip and self.files):
+            raise fault
+
+    def _look_at(self, file: Path) -> NoTableError | None:
+        try:
+            if chunk := next(chunks := self.tables.chunks(file), None):
+                self.first[file] = self.tables.recognise(file, chunk)
+                if not self.opened:  # the usual single file is then read only once
+                    self.opened[file] = chain([chunk], chunks)
+        except NoTableError as error:
+            return error
+        return None
+
+    def shown(self, file: Path) -> str:
+        return file.relative_to(self.folder).as_posix()
+
+    def rows(self) -> Rows:
+        for file in self.files:
+            for chunk in self.tables.chunks(file):
+                for start in range(0, len(chunk.rows), 500):  # whoever asks mostly stops early
+                    parsed = chunk._replace(rows=chunk.rows[start : start + 500]).parsed()
+                    yield from (
+                        (f"{file} {chunk.unit}", from_path(file) | row) for row in parsed if isinstance(row, dict)
+                    )
+
+    def judge_ids(self, found: Recognised, source: Source) -> tuple[dict[str, list[str]], bool]:
+        """The choices that the ids themselves call for, and whether they count within each file."""
+        options, columns, layout = self.tables.options, found.columns, found.layout
+        by_file = options.ids_within == "file"
+        if not layout.person or layout.read or source.kind in Dictionaries.load().sources:
+            return {}, by_file
+        if "person" not in self.tables.named and columns.among([layout.person], "row_id"):
+            tasks = columns.among(layout.others, "task")
+            counts = what_ids_count(self.rows(), layout.person, layout.image or next(iter(tasks), None), bool(tasks))
+            if counts is Counts.ROWS:
+                source.columns["row_numbers"] = [layout.person]
+                return {"person": columns.names["person"] + columns.names["track"]}, False
+            if counts is Counts.UNSURE and not options.ids_within:
+                source.ids_may_span = by_file = True
+        if options.ids_within or by_file:
+            return {}, by_file
+        if scopes := columns.among(layout.others, "scope"):
+            return {"ids_within": scopes[:1]}, False
+        if scope := restarts_within(self.rows, layout.person, columns.among(layout.others, "weak_scope")):
+            source.ids_may_span = True
+            return {"ids_within": [scope]}, False
+        return {}, False
+
+    def batches(self, source: Source, reading: Reading, chosen: dict[str, list[str]], by_file: bool) -> Iterator[Batch]:
+        splits = self.dictionaries.splits
+        for file in self.files:
+            unit, shown, own = None, self.shown(file), reading
+            for chunk in self.opened.pop(file, None) or self.tables.chunks(file):
+                if chunk.unit != unit:
+                    unit, found = chunk.unit, self.tables.recognise(file, chunk)
+                    sheet = unit.rpartition(",")[0].partition(" ")[2]
+                    columns = replace(found.columns, chosen=found.columns.chosen | chosen)
+                    stated = split_in_name(sheet, splits) or split_of_file(self.folder, shown, splits)
+                    own = replace(
+                        reading,
+                        columns=columns,
+                        names=FileNames(self.dictionaries, found.images) if found.names_tell else None,
+                        from_path=from_path(file),
+                        split=stated,
+                        role=next(
+                            filter(None, map(self.dictionaries.roles.get, words_of(f"{sheet} {stem(file)}"))), None
+                        )
+                        if stated
+                        else None,
+                        within="/".join(filter(None, [shown, sheet])) if by_file else None,
+                    )
+                    if stated and not found.layout.split:
+                        source.file_splits[", ".join(filter(None, [shown, unit.rpartition(",")[0]]))] = stated
+                    taken = columns.layout(list(dict.fromkeys(key for row in found.rows for key in row))).taken()
+                    for role, names in (
+                        taken | {"unread": found.unread} | ({"ids_within": ["file"]} if by_file else {})
+                    ).items():
+                        if names:
+                            source.columns[role] = list(dict.fromkeys([*source.columns.get(role, []), *names]))
+                yield TableBatch(shown, chunk, own)
 
 
 def read(path: Path, options: ReadOptions, dictionaries: Dictionaries, files: list[Path] | None = None) -> Source:
-    files = files or (shards(path, dictionaries, with_text=True) if path.is_dir() else [path])
+    is_folder, files = path.is_dir(), files or (shards(path, options, dictionaries) if path.is_dir() else [path])
     if not files:
         raise HarmonizeError(f"{path}: holds no table, dataset or images that are known; see --format")
-    table = _Table(files, options, dictionaries)
-    folder = path if path.is_dir() else Path(os.path.commonpath([file.parent for file in files]))
-    first = next(iter(table.chunks(files[0])), None)
-    columns = table.recognise(files[0], first) if first else table.columns
-    alone = len(files) == 1 and (not path.is_dir() or table.known_file)
-    own_name = table.known_file or (stem(files[0]) if alone else folder.resolve().name)
-    name = options.source or (table.kind if columns.has_labels and table.kind else own_name)
-    entry = dictionaries.sources.get(table.kind or "")
-    is_upar = table.kind == upar.KIND
-    usual = [folder / entry.images] if entry and entry.images else upar.image_roots(folder) if is_upar else []
-    root = image_root(options, folder, usual)
-    rules = [(link.match, link.key) for link in entry.links if link.names_person] if entry else []
-
-    def batches() -> Iterator[TableBatch]:
-        for file in files:
-            shown = file.relative_to(folder).as_posix()
-            # Ids hold the file's name unless the source's does, so that further files can join the source.
-            prefix = "" if alone and (table.known_file or name == own_name) else f"{shown}/"
-            number, file_columns, from_path = 1, columns, _from_path(file)
-            if is_upar and (split := split_among(shown.split("/"), dictionaries.splits)):
-                from_path["split"] = split
-            for chunk in table.chunks(file):
-                if number == 1 and file != files[0]:
-                    file_columns = table.recognise(file, chunk)
-                yield TableBatch(
-                    shown,
-                    prefix,
-                    number,
-                    chunk,
-                    file_columns,
-                    dictionaries.splits,
-                    dictionaries.placeholders,
-                    from_path,
-                    options.image_root or (root or folder).resolve().as_posix(),
-                    rules,
-                )
-                number += len(chunk.rows)
-
-    listing = [file.relative_to(folder).as_posix() for file in files]
-    others = set(walk(path)) - set(listing) if path.is_dir() and not table.known_file else set()
-    skipped = sorted(
-        name for name in others if not name.lower().endswith(IMAGE_SUFFIXES) and not Path(name).name.startswith("_")
+    folder = path if is_folder else Path(os.path.commonpath([file.parent for file in files]))
+    by_name = (
+        name for name, entry in dictionaries.sources.items() if files[0].name.lower() in map(str.lower, entry.files)
     )
-    return Source(name, table.kind, files, batches(), root, listing, skipped)
+    known_file = next(by_name, None) if len(files) == 1 else None
+    own_name = source_name(
+        known_file or (stem(files[0]) if len(files) == 1 and not is_folder else folder.resolve().name)
+    )
+    kind = options.source if options.source in dictionaries.sources else known_file
+    held = _Input(folder, files, Tables(options, dictionaries, kind, own_name), may_skip=is_folder)
+    looks = list(held.first.values())
+    if looks and looks[0].rows and set(map(field_key, looks[0].rows[0])) >= OWN_COLUMNS:
+        return own_tables.read(own_name, folder, held.files, held.tables)
+    images = next(filter(None, (found.images for found in looks)), [])
+    crosswalks = sorted({found.crosswalk for found in looks if found.crosswalk})
+    if len(crosswalks) > 1:
+        raise HarmonizeError(
+            f"{path}: holds tables for the crosswalks {' and '.join(crosswalks)}; convert each, then merge"
+        )
+    kind = next(iter(crosswalks), None) or kind or dictionaries.source_of_image(next(iter(images), ""))
+    said = looks[0].layout.read if looks else {}
+    if "several" in said and not options.source:
+        raise HarmonizeError(
+            f"{path}: holds the rejects of several sources; convert it once for each, as in --source {said['source'][0]}"
+        )
+    name = source_name(options.source or next(iter(said.get("source", crosswalks)), own_name))
+
+    entry = dictionaries.sources.get(kind or "")
+    usual = [folder / entry.images] if entry and entry.images else upar.image_roots(folder) if kind == upar.KIND else []
+    root = image_root(options, folder if options.image_root else folder_holding(folder, images[:5]), usual)
+    listing = list(map(held.shown, held.files))
+    beside = walk(path) if is_folder and not known_file else []
+    pictures = [name for name in beside if name.lower().endswith(IMAGE_SUFFIXES)]
+    skipped = [
+        name for name in sorted(set(beside) - {*listing, *pictures}) if not Path(name).name.startswith(("_", "~$"))
+    ]
+    source = Source(name, kind, held.files, (), root, listing, skipped, named="source" in said, takes_ids_within=True)
+
+    if not any(found.layout.split for found in looks):
+        stated = {name: split_of_file(folder, name, dictionaries.splits) for name in listing}
+        source.file_splits = {name: split for name, split in stated.items() if split}
+    with_ids = [found for found in looks if found.layout.person]
+    with_ids.sort(key=lambda found: not found.columns.among([found.layout.person or ""], "row_id"))
+    chosen, by_file = held.judge_ids(with_ids[0], source) if with_ids else ({}, False)
+    reading = Reading(
+        name,
+        held.tables.columns,
+        dictionaries.splits,
+        dictionaries.roles,
+        dictionaries.placeholders,
+        dictionaries.person_classes,
+        options.image_root or (root or folder).resolve().as_posix(),
+        [(link.match, link.key) for link in entry.links if link.names_person] if entry else [],
+    )
+    source.batches = held.batches(source, reading, chosen, by_file)
+    if pictures and not images and kind != upar.KIND and with_ids:
+        # The table speaks of persons, and the images beside it say by their names whom they show.
+        source.batches = chain(source.batches, in_batches(crop_records(folder, pictures, dictionaries)))
+        source.listing += pictures
+    return source

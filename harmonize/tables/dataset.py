@@ -19,6 +19,8 @@ from harmonize.scheme.values import Scheme, did_you_mean
 from harmonize.tables import remote
 from harmonize.tables.image_files import ImageFiles
 from harmonize.tables.manifest import DATASET_FORMAT, Manifest
+from harmonize.tables.migrations import migrated
+from harmonize.tables.schemas import schemas
 from harmonize.tables.sql import Connection, connect
 
 if TYPE_CHECKING:
@@ -35,6 +37,8 @@ def read_manifest(folder: Path, shown: str | None = None) -> Manifest:
             raise HarmonizeError(
                 f"{shown}: written in dataset format {content['format']} by a newer release; upgrade harmonize"
             )
+        with suppress(KeyError, TypeError, AttributeError):  # it is no manifest, and the next line says why
+            content = migrated(content)
         return Manifest.model_validate(content)
     except (FileNotFoundError, NotADirectoryError):
         raise HarmonizeError(
@@ -112,6 +116,9 @@ class Dataset:
                 yield part.read(columns)
 
     def table(self, table: str, columns: Sequence[str] | None = None) -> pa.Table:
+        if not self.files(table):
+            empty = schemas(self.manifest.scheme)[table].empty_table()
+            return empty.select(columns or empty.column_names)
         return pa.concat_tables(self.parts(table, columns))
 
     def sql(self) -> AbstractContextManager[Connection]:
@@ -132,16 +139,6 @@ class Dataset:
 
     def persons(self) -> "pd.DataFrame":
         return self.decode(self.table("persons"))
-
-    def aliases(self) -> dict[str, set[str]]:
-        """Every name under which each person may be known in another dataset: their ids, and their link keys."""
-        from harmonize.persons.linking import add_name_keys
-
-        with self.sql() as db:
-            add_name_keys(db, self.manifest.sources, self.dictionaries)
-            query = """SELECT person_id, list(DISTINCT source_person_id), list(DISTINCT keys.key) FROM attributes
-                       LEFT JOIN keys ON keys.node = source_person_id WHERE person_id IS NOT NULL GROUP BY 1"""
-            return {person: {*ids, *keys} - {None} for person, ids, keys in db.sql(query).fetchall()}
 
     @cached_property
     def image_file(self) -> ImageFiles:

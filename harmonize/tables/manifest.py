@@ -2,9 +2,11 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-DATASET_FORMAT = 1
+from harmonize.scheme.dictionaries import Dictionaries
+
+DATASET_FORMAT = 2
 
 
 def part_name(number: int) -> str:
@@ -21,20 +23,44 @@ class Part(Model):
 
 
 class SourceInfo(Model):
+    """One input as it was converted. Several may make up one source, and then share its name."""
+
     name: str
+    named: bool = False  # by --source, which says that it belongs to any other input of that name
     kind: str | None = None  # its entry under `sources` in the dictionaries
     format: str
     sha256: str
+    folder: str | None = None  # where it was read
+    options: dict[str, Any] = {}  # those that were given
+    columns: dict[str, list[str]] = {}  # of a table: those taken for each role
     image_root: str | None = None
-    parts: list[int] = []  # no part holds rows of two sources
+    parts: list[int] = []  # no part holds rows of two inputs
+    files: list[str] = []  # of tables: the file of each part
+    file_splits: dict[str, str] = {}  # the splits that the files' names state
     rows_in: int = 0
     rows: int = 0
     rejected: int = 0
+    repeated: int = 0  # rows that another file had given already; they count in none of the three above
     uncovered_labels: dict[str, int] = {}
+    silent_descriptions: int = 0  # that gave no value
+    foreign_descriptions: int = 0  # those of them that are not in English
+    labelled_images: int = 0  # rows that took their person's labels
     images_outside_root: int = 0
     files_skipped: list[str] = []  # the first 20 other files in a folder of tables
-    assigned_split: str | None = None  # `--split`, for a source that has none
+    assigned_split: str | None = None  # `--split`, for rows that have none
     seed: int = 0
+    val_yields: bool = False  # its `val` was cut from the training persons, who stay in train
+    ids_may_span: bool = False  # its ids were taken to count within a column, which is not certain
+    ids_shared: list[str] = []  # a mark from each merge with --ids shared
+    ids_separate: list[str] = []
+    came_with: int = Field(default=0, exclude=True)  # during a merge: which of the datasets held it
+
+    def part_files(self) -> dict[int, str]:
+        return dict(zip(self.parts, self.files or [""] * len(self.parts), strict=True))
+
+    @property
+    def is_known_dataset(self) -> bool:
+        return self.kind in Dictionaries.load().sources and self.name.startswith(self.kind or "")
 
 
 class SourceSplits(Model):
@@ -57,6 +83,10 @@ class Agreement(Model):
 class Links(Model):
     by_name: int = 0
     by_bytes: int = 0
+    by_id: int = 0
+    near_copies: int = 0  # pairs of images, under different persons or none
+    near_copy_examples: list[list[str]] = []
+    doubtful_ids: int = 0  # that occur in sources which may share a numbering
     refused: int = 0
     refused_examples: list[list[str]] = []
     images_not_compared: dict[str, int] = {}

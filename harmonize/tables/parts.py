@@ -1,6 +1,7 @@
 """Records and their claims as the bytes of Parquet parts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,9 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from harmonize.claims import NO_SPAN, Claims, Ints, codes
+from harmonize.columns import RECORD_COLUMNS
 from harmonize.scheme.values import Scheme
-from harmonize.sources.records import Record, Records, Reject
+from harmonize.sources.records import Record, Records, Reject, content_id
 from harmonize.tables.schemas import BOX, schemas
 
 UNCOVERED_KEPT = 200  # a free-text column would otherwise list every value
@@ -22,6 +24,10 @@ class Parts(NamedTuple):
     rows_in: int = 0
     uncovered: dict[str, int] = {}  # noqa: RUF012  (never changed)
     images_outside_root: int = 0
+    silent: int = 0  # descriptions that gave no value
+    foreign: int = 0
+    source: str = ""
+    file: str = ""
 
 
 def to_parquet(table: pa.Table) -> bytes:
@@ -32,6 +38,19 @@ def to_parquet(table: pa.Table) -> bytes:
         table, sink, compression="snappy", use_dictionary=repeating, write_statistics=False, store_schema=False
     )
     return bytes(sink.getvalue())
+
+
+@cache
+def empty_part(table: str) -> bytes:
+    return to_parquet(schemas({})[table].empty_table())
+
+
+def from_rows(rows: Sequence[Sequence[object]], schema: pa.Schema) -> pa.Table:
+    return pa.table(list(zip(*rows, strict=True)), schema=schema) if rows else schema.empty_table()
+
+
+def with_columns(table: pa.Table, columns: Mapping[str, pa.Array | pa.ChunkedArray]) -> pa.Table:
+    return pa.table({name: columns.get(name, table[name]) for name in table.column_names})
 
 
 def _words(indices: Ints, words: Sequence[str] | pa.Array) -> pa.Array:
@@ -75,9 +94,27 @@ def claim_files(described: list[pa.Array], claims: Claims, scheme: Scheme) -> di
     }
 
 
+def _unique_ids(rows: Sequence[Record]) -> list[str]:
+    """A row with no id of its own gets one from its content, which stays when other rows come or go."""
+    ids = [
+        row.id or content_id(f"{row.person}\0{row.image}\0{row.box}\0{row.role}\0{row.text or row.labels}")
+        for row in rows
+    ]
+    if len(set(ids)) < len(ids):
+        taken: dict[str, int] = {}
+        for at, base in enumerate(ids):
+            while ids[at] in taken:
+                taken[base] += 1
+                ids[at] = f"{base}~{taken[base]}"
+            taken[ids[at]] = 1
+    return ids
+
+
 def record_files(source: str, origin: str, records: Records, claims: Claims, scheme: Scheme) -> dict[str, bytes]:
     values = dict(zip(Record._fields, zip(*records.rows, strict=True), strict=False))
-    rows = len(records.rows)
+    rows, local = len(records.rows), _unique_ids(records.rows)
+    values["id"] = tuple(local)
+    values["annotation"] = tuple(row.annotation or own for row, own in zip(records.rows, local, strict=True))
 
     def column(name: str, kind: pa.DataType = pa.string()) -> pa.Array:  # noqa: B008  (immutable)
         return pa.nulls(rows, kind) if values.get(name, ()).count(None) == rows else pa.array(values[name], kind)
@@ -92,6 +129,8 @@ def record_files(source: str, origin: str, records: Records, claims: Claims, sch
         column("image"), column("camera"), column("frame"), column("box", BOX),
         _words(np.asarray(text.is_valid()).astype(np.int64), [origin, "text"]), text, column("labels"),
     ]  # fmt: skip
+    for name, stored in records.stored.columns.items() if records.stored else ():
+        described[RECORD_COLUMNS.index(name)] = pa.array(stored, pa.string())
     rejected = [{"source": source, **dict(zip(Reject._fields, reject, strict=True))} for reject in records.rejected]
     return claim_files(described, claims, scheme) | {
         "rejected": to_parquet(pa.Table.from_pylist(rejected, schemas({})["rejected"]))

@@ -31,5 +31,12 @@ def schemas(scheme: Mapping[str, Sequence[str]]) -> dict[str, pa.Schema]:
         + [("rows", pa.int32()), ("annotations", pa.int32())]
         + [(name + suffix, kind) for name in scheme for suffix, kind in votes.items()],
         "rejected": [("source", text), ("place", text), ("reason", text), ("row", text)],
+        "images": [
+            ("record_id", text),
+            ("sha256", text),
+            ("width", pa.int32()),
+            ("height", pa.int32()),
+            ("fingerprint", pa.binary()),
+        ],
     }
     return {table: pa.schema(columns) for table, columns in fields.items()}

@@ -1,14 +1,15 @@
 """DuckDB over a dataset's parts, in bounded memory."""
 
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 
-from harmonize.columns import SPLITS
 from harmonize.errors import InterruptedJobError
+from harmonize.tables.schemas import schemas
 
 MEMORY_LIMIT = "400MB"  # beyond it DuckDB spills to disk
 MAX_THREADS = 4  # each thread needs its share of that memory
@@ -19,13 +20,25 @@ def quoted(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def split_rank(split: str) -> str:
-    """SQL for 1, 2 or 3 by strength, and null for no split."""
-    return f"CASE {split} {' '.join(f'WHEN {quoted(name)} THEN {rank}' for rank, name in enumerate(SPLITS, 1))} END"
+def listed(texts: Iterable[str]) -> str:
+    """SQL for `IN`, which may be empty."""
+    return f"[{', '.join(map(quoted, texts))}]::VARCHAR[]"
+
+
+def store(connection: Connection, name: str, table: pa.Table) -> None:
+    connection.register("arriving", table)
+    connection.execute(f"CREATE OR REPLACE TABLE {name} AS FROM arriving")
+    connection.unregister("arriving")
 
 
 def view(connection: Connection, name: str, files: Sequence[Path]) -> None:
     """`file_index` and `file_row_number` say where each row stands."""
+    if not files:  # a table that the dataset's format did not have yet
+        connection.register(f"no_{name}", schemas({})[name].empty_table())
+        connection.execute(
+            f"CREATE OR REPLACE VIEW {name} AS SELECT *, 0 AS file_index, 0 AS file_row_number FROM no_{name}"
+        )
+        return
     # DuckDB reads a path as a glob, so its special characters are escaped.
     paths = ", ".join(quoted("".join(f"[{c}]" if c in "[*?" else c for c in str(file))) for file in files)
     parts = f"read_parquet([{paths}], hive_partitioning = false)"

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from harmonize import __version__
-from harmonize.columns import MANIFEST, TABLES
+from harmonize.columns import MANIFEST, ROW_TABLES, TABLES
 from harmonize.disk import exclusively, write_whole
 from harmonize.errors import HarmonizeError, InterruptedJobError
 from harmonize.tables import remote
 from harmonize.tables.dataset import read_manifest
 from harmonize.tables.manifest import part_name
-from harmonize.tables.parts import Parts
+from harmonize.tables.parts import Parts, empty_part
 
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 _DESKTOP_LITTER = {".DS_Store", "Thumbs.db"}
@@ -29,19 +29,27 @@ def job_digest(*facts: object) -> str:
 
 
 class Stage:
+    """`read` holds the parts as they were converted or copied. `data` is made from them, afresh after a kill."""
+
     def __init__(self, folder: Path, job: str) -> None:
-        self.job, self.data, self.scratch, self._done = job, folder / "data", folder / "scratch", folder / "done"
-        stamp = folder / "job"
-        # Once two folders have been exchanged, the stage holds the old dataset, whose manifest gives it away.
-        is_own = self.data.exists() and (not (self.data / MANIFEST).exists() or read_manifest(self.data).job == job)
-        if not (stamp.exists() and stamp.read_text() == job and is_own):
+        self.job, self.data, self.scratch = job, folder / "data", folder / "scratch"
+        self._read, self._done, stamp = folder / "read", folder / "done", folder / "job"
+        if not (stamp.exists() and stamp.read_text() == job):
             stamp.unlink(missing_ok=True)
-            for old in (self._done, self.data):
+            for old in (self._done, self._read):
                 shutil.rmtree(old, ignore_errors=True)
-        shutil.rmtree(self.scratch, ignore_errors=True)
-        for needed in (self._done, self.scratch, *(self.data / table for table in TABLES)):
+        for old in (self.data, self.scratch):
+            shutil.rmtree(old, ignore_errors=True)
+        tables = [*(self.data / table for table in TABLES), *(self._read / table for table in ROW_TABLES)]
+        for needed in (self._done, self.scratch, *tables):
             needed.mkdir(parents=True, exist_ok=True)
         write_whole(stamp, job.encode())
+
+    def read_path(self, table: str, number: int) -> Path:
+        return self._read / table / part_name(number)
+
+    def read_files(self, table: str) -> list[Path]:
+        return sorted((self._read / table).glob("part-*.parquet"))
 
     def path(self, table: str, number: int) -> Path:
         return self.data / table / part_name(number)
@@ -53,9 +61,16 @@ class Stage:
         return (self._done / str(number)).exists()
 
     def put(self, number: int, parts: Parts) -> None:
-        for table, content in parts.files.items():
-            write_whole(self.path(table, number), content)
+        for table in ROW_TABLES:
+            write_whole(self.read_path(table, number), parts.files.get(table) or empty_part(table))
         write_whole(self._done / str(number), json.dumps(parts._replace(files={})._asdict()).encode())
+
+    def keep(self, table: str, number: int) -> None:
+        """Take a part into `data` as it was read."""
+        try:
+            self.path(table, number).hardlink_to(self.read_path(table, number))
+        except OSError:  # not every file system has links
+            write_whole(self.path(table, number), self.read_path(table, number).read_bytes())
 
     def counts(self, number: int) -> Parts:
         stored: dict[str, Any] = json.loads((self._done / str(number)).read_text())

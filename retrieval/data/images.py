@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from PIL import Image, ImageOps
 
-from harmonize import HarmonizeError
+from harmonize import HarmonizeError, fingerprint
 from retrieval.model.feature_cache import content_key
 
 Box = tuple[float, float, float, float]  # left, top, width, height
@@ -97,9 +97,9 @@ def load_ahead(
             yield ready
 
 
-def content_keys(crops: Sequence[Crop]) -> list[str | None]:
-    """A key for each crop's pixels, or None where the file or the box is broken."""
-    keys: list[str | None] = [None] * len(crops)
+def contents(crops: Sequence[Crop]) -> list[tuple[str | None, bytes | None]]:
+    """A key for each crop's pixels, and its fingerprint. Both are None where the file or the box is broken."""
+    found: list[tuple[str | None, bytes | None]] = [(None, None)] * len(crops)
     by_file: dict[Path, list[int]] = {}
     for position, crop in enumerate(crops):
         by_file.setdefault(crop.file, []).append(position)
@@ -112,6 +112,5 @@ def content_keys(crops: Sequence[Crop]) -> list[str | None]:
         for position in positions:
             with suppress(ValueError):
                 box = crops[position].box
-                cut(image, box)
-                keys[position] = content_key(f"{key} {box}".encode()) if box else key
-    return keys
+                found[position] = content_key(f"{key} {box}".encode()) if box else key, fingerprint(cut(image, box))
+    return found

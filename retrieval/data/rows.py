@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import torch
 
-from harmonize import Dataset, HarmonizeError, Scheme
+from harmonize import Dataset, HarmonizeError, Scheme, Traces, likeliest_parts, traces
 from harmonize.columns import ANY, EXCLUDED, RECORD_COLUMNS
-from retrieval.data.images import Crop, content_keys
+from retrieval.data.images import Crop, contents
 
 HELD_OUT = 10  # one training person in so many validates a source that has no validation persons
 Report = Callable[[str], None]
@@ -24,21 +25,22 @@ def to_stderr(message: str) -> None:
 
 def read_rows(dataset: Dataset, sources: Sequence[str] = ()) -> pd.DataFrame:
     dataset.require_sources(sources)
-    rows = dataset.table("attributes", [*RECORD_COLUMNS, *(name + ANY for name in dataset.scheme)]).to_pandas()
+    rows = pa.concat_tables(likeliest_parts(dataset, RECORD_COLUMNS)).to_pandas()
     # One camera says nothing of viewpoints, and would leave image search nobody to find.
     rows["camera"] = rows["camera"].where(rows.groupby("source")["camera"].transform("nunique") > 1)
     return rows[rows["source"].isin(sources or dataset.sources)]
 
 
 def with_crops(rows: pd.DataFrame, dataset: Dataset, what: str, report: Report) -> pd.DataFrame:
-    """The rows whose image can be read, with its `crop` and `key`. The others are counted and reported."""
+    """The rows whose image can be read, with its `crop`, `key` and `fingerprint`. The others are counted and reported."""
     places: list[Any] = [
         (source, image, None if box is None else tuple(map(float, box))) if isinstance(image, str) else None
         for source, image, box in zip(rows["source"], rows["image"], rows["box"], strict=True)
     ]
     distinct = dict.fromkeys(filter(None, places))
     crops = {place: Crop(file, place[2]) for place in distinct if (file := dataset.image_file(*place[:2]))}
-    keys = dict(zip(crops, content_keys(list(crops.values())), strict=True))
+    read = dict(zip(crops, contents(list(crops.values())), strict=True))
+    keys = {place: key for place, (key, _) in read.items()}
     for source in sorted({place[0] for place in distinct}):
         own = [place for place in distinct if place[0] == source]
         missing, broken = (
@@ -53,8 +55,23 @@ def with_crops(rows: pd.DataFrame, dataset: Dataset, what: str, report: Report) 
     rows = rows.assign(
         crop=pd.Series([crops.get(place) for place in places], rows.index, object),
         key=[keys.get(place) for place in places],
+        fingerprint=pd.Series([read[place][1] if place in read else None for place in places], rows.index, object),
     )
     return rows[rows["key"].notna()]
+
+
+def traces_of(rows: pd.DataFrame, dataset: Dataset) -> dict[str, Traces]:
+    """By person: what the dataset knows of them, and their crops as they are on disk now."""
+    rows = rows[~rows["role"].isin(["junk", "distractor"])]
+    found = traces(dataset, rows["record_id"].tolist())
+    for who, key, fingerprint in zip(
+        rows["person_id"].fillna(rows["record_id"]), rows["key"], rows["fingerprint"], strict=True
+    ):
+        own = found.setdefault(who, Traces())
+        if fingerprint:  # a blank image is nobody's
+            own.keys.add(key)
+            own.fingerprints.add(fingerprint)
+    return found
 
 
 def sets_of(rows: pd.DataFrame, theirs: Scheme, ours: Scheme) -> torch.Tensor:

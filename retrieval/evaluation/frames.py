@@ -102,6 +102,17 @@ def _photo_scorer(model: Model, found: Detected, rectify: bool) -> Callable[[Ten
     return score
 
 
+def _galleries(queries: pd.DataFrame, found: Detected) -> Iterator[np.ndarray]:
+    """For each query, which frames are searched: those of its published gallery, as in CUHK-SYSU, or else all."""
+    number = dict(zip(found.rows["image"], found.rows["frame_number"], strict=True))
+    for labels in queries["source_labels"]:
+        said = json.loads(labels) if isinstance(labels, str) else None
+        listed = said.get("gallery") if isinstance(said, dict) else None
+        searched = np.full(len(found.detections), not isinstance(listed, list))
+        searched[[number[image] for image in listed if image in number] if isinstance(listed, list) else []] = True
+        yield searched
+
+
 def person_search(model: Model, searched: list[Detected], rectify: bool = False) -> Outcomes:
     """One hit a frame, the query's frame left out, and AP multiplied by recall, so that a missed person costs."""
 
@@ -119,18 +130,21 @@ def person_search(model: Model, searched: list[Detected], rectify: bool = False)
             vectors, score = pictures_of(model.for_photos, queries).vectors, _photo_scorer(model, found, rectify)
             by_person = dict(list(_annotated(known).groupby("person_id")))
             units = pd.factorize(queries["person_id"])[0] + unit
-            for vector, person, own_frame, own_box, own_unit in zip(
-                vectors, queries["person_id"], queries["frame_number"], _boxes(queries), units, strict=True
+            galleries = _galleries(queries, found)
+            for vector, person, own_frame, own_box, own_unit, gallery in zip(
+                vectors, queries["person_id"], queries["frame_number"], _boxes(queries), units, galleries, strict=True
             ):
                 likeness = score(vector, own_frame, own_box)
-                truth = by_person.get(person, known[:0]).query(f"frame_number != {own_frame}")
+                truth = by_person.get(person, known[:0])
+                gallery[own_frame] = False
+                truth = truth[gallery[truth["frame_number"]]]
                 matches = np.zeros(len(likeness), bool)
                 for number, box in zip(truth["frame_number"], _boxes(truth), strict=True):
                     there = np.flatnonzero(found.frame == number)
                     needed = min(0.5, box[2] * box[3] / ((box[2] + 10) * (box[3] + 10)))
                     if len(close := there[overlaps(found.boxes[there], box[None])[:, 0] >= needed]):
                         matches[close[likeness[close].argmax()]] = True
-                yield rank_matches(likeness, matches, found.frame == own_frame), int(own_unit), len(truth)
+                yield rank_matches(likeness, matches, ~gallery[found.frame]), int(own_unit), len(truth)
             unit += len(queries)
 
     return outcomes(ranked())

@@ -14,12 +14,12 @@ from harmonize import Dataset, HarmonizeError, Scheme
 from harmonize.progress import progress
 from retrieval.data.detection import DEFAULT_DETECTOR, GivenBoxes, load_detector
 from retrieval.data.images import Box
-from retrieval.data.rows import Report, framed, read_rows, to_stderr, with_crops
+from retrieval.data.rows import Report, framed, read_rows, to_stderr, traces_of, with_crops
 from retrieval.evaluation import company, frames
 from retrieval.evaluation.metrics import Outcomes, interval
 from retrieval.evaluation.protocols import Embedded, Scored, Scorer, Task, embed, judge, select, tasks
 from retrieval.evaluation.rankers import FEWEST_PERSONS, compare_rankers
-from retrieval.model.checkpoint import Run
+from retrieval.model.checkpoint import Run, seen_by
 from retrieval.model.encoders import Advance
 from retrieval.model.model import Model
 from retrieval.rerankers.gna_gains import gains
@@ -58,12 +58,15 @@ def _run_lacks(model: Model, protocol: str) -> str | None:
 
 
 def _refuse_leaks(run: Run, dataset: Dataset, rows: pd.DataFrame) -> None:
-    trained, aliases = set(run.info.trained_on if run.info else ()), dataset.aliases()
-    leaked = {person for person in rows["person_id"].dropna().unique() if aliases[person] & trained}
-    leaked |= set(rows["person_id"].fillna(rows["record_id"])[rows["key"].isin(trained)])
-    if leaked:
+    if not run.info:
+        return
+    persons = traces_of(rows, dataset)
+    if run.info.format == 1:  # it knows its persons by their ids alone
+        for who, name in rows[["person_id", "source_person_id"]].dropna().itertuples(index=False):
+            persons[who].keys.add(name)
+    if leaked := seen_by(run).shared_with(persons):
         raise HarmonizeError(
-            f"{run.name} was trained on {len(leaked):,} of the test persons of {dataset.name}, such as {min(leaked)}; "
+            f"{run.name} was trained on {len(leaked):,} of the test persons of {dataset.name}, or validated on them, such as {min(leaked)}; "
             "train on a merge that holds this dataset, filtered with --sources if need be"
         )
 

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 from pydantic import BaseModel, ValidationError
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
-from harmonize import Dictionaries, HarmonizeError
+from harmonize import Dictionaries, HarmonizeError, Traces
 from harmonize.disk import write_whole
 from retrieval.config import REID, TIMM, Config
 from retrieval.model.devices import best_device
@@ -23,8 +24,8 @@ from retrieval.model.model import Calibration, Model
 from retrieval.rerankers.gna import GatedAttention
 from retrieval.rerankers.sr_gcn import Rectifier
 
-RUN_FORMAT = 1
-RUN, WEIGHTS, ENCODERS = "run.json", "model.safetensors", "encoders"
+RUN_FORMAT = 2
+RUN, WEIGHTS, ENCODERS, SEEN = "run.json", "model.safetensors", "encoders", "seen.npy"
 Stored = TypeVar("Stored", bound=BaseModel)
 
 
@@ -41,7 +42,7 @@ class RunInfo(BaseModel):
     sources: list[str]
     scheme: dict[str, list[str]]
     dictionaries: list[dict[str, Any]]
-    trained_on: list[str]  # persons' aliases and images' content keys
+    trained_on: list[str]  # the keys of its training and validation persons; their images' fingerprints are in seen.npy
 
 
 @dataclass
@@ -76,12 +77,23 @@ def trained_weights(module: nn.Module) -> dict[str, Tensor]:
     }
 
 
-def save_run(folder: Path, model: Model, info: RunInfo) -> None:
+def save_run(folder: Path, model: Model, info: RunInfo, fingerprints: set[bytes]) -> None:
+    np.save(folder / SEEN, np.array([np.frombuffer(own, np.uint8) for own in sorted(fingerprints)]))
     if info.frozen_encoders is None:
         model.encoders.pretrained.save_configuration(folder / ENCODERS)
     own = {name: tensor for name, tensor in trained_weights(model).items() if not name.startswith(f"{REID}.")}
     write_whole(folder / WEIGHTS, save(own))
     write_whole(folder / RUN, info.model_dump_json().encode())
+
+
+def seen_by(run: Run) -> Traces:
+    """Whom a trained run has seen. Format 1 kept no fingerprints."""
+    assert run.info
+    try:
+        fingerprints = np.load(Path(run.name, SEEN), allow_pickle=False) if run.info.format > 1 else []
+    except (OSError, ValueError, EOFError):
+        raise HarmonizeError(f"{Path(run.name, SEEN)}: this part of the run is missing or damaged") from None
+    return Traces(set(run.info.trained_on), {row.tobytes() for row in fingerprints})
 
 
 def _hub_model(name: str) -> Run:

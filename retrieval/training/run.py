@@ -13,12 +13,12 @@ import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
 from torch import Tensor
 
-from harmonize import Dataset, HarmonizeError
+from harmonize import Dataset, HarmonizeError, Traces, with_arrived_images
 from harmonize.disk import exclusively
 from harmonize.progress import progress
 from retrieval.config import REID, TIMM, Config
-from retrieval.data.rows import Report, TrainingRows, company_rows, sets_of, to_stderr, training_rows
-from retrieval.model.checkpoint import RUN, Run, RunInfo, load_run, save_run
+from retrieval.data.rows import Report, TrainingRows, company_rows, sets_of, to_stderr, traces_of, training_rows
+from retrieval.model.checkpoint import RUN, Run, RunInfo, load_run, save_run, seen_by
 from retrieval.model.encoders import Encoders, fingerprint
 from retrieval.model.model import Model
 from retrieval.training.batches import Batches
@@ -114,6 +114,7 @@ def train(
             InitProcessGroupKwargs(backend=None, timeout=PATIENCE),
         ],
     )
+    dataset = with_arrived_images(dataset)
     leads, rank, scheme = accelerator.is_main_process, accelerator.process_index, dataset.scheme
     report = report if leads else lambda message: None
     fit_phase = partial(fit, config=config, folder=folder, accelerator=accelerator, report=report)
@@ -129,7 +130,8 @@ def train(
     torch.manual_seed(config.seed)
     model = Model(config, dataset.dictionaries, Encoders(config)).to(accelerator.device)
     frozen = fingerprint(model.encoders) if config.frozen else None
-    sets, seen = model.usable(sets_of(rows.train, scheme, scheme)), set(rows.train["key"])
+    sets, seen = model.usable(sets_of(rows.train, scheme, scheme)), [rows.train, rows.validation]
+    earlier: list[Traces] = []
     settings = config.model_dump_json(exclude={REID})  # that network is a job of its own
     job = f"{settings} {dataset.manifest.job} {accelerator.num_processes} {''.join(rows.train['key'])}"
     with _claim(folder, hashlib.sha256(job.encode()).hexdigest()) if leads else nullcontext():
@@ -141,11 +143,11 @@ def train(
         if config.reid:
             reid = _reid_run(dataset, folder / REID, config.reid, sources, report)
             assert reid.info
-            model.reid, seen = reid.model, seen | set(reid.info.trained_on)
+            model.reid, earlier = reid.model, [seen_by(reid)]
         elif config.context_steps:
             company = company_rows(dataset, sources, rows, report)
             if context := context_phase(model, company, scheme, rank):
-                figures, seen = fit_phase(context) | figures, seen | set(company.train["key"])
+                figures, seen = fit_phase(context) | figures, [*seen, company.train, company.validation]
             else:
                 report(
                     "No SR-GCN: it needs training and validation persons who are seen in company, and elsewhere too."
@@ -154,7 +156,7 @@ def train(
             figures = calibrate(model, validation, scheme, figures)
             if model.gna:
                 model.calibration.gna = reranking_weight(model, validation, scheme)
-            aliases = dataset.aliases()
+            traces = Traces.union([*earlier, *traces_of(pd.concat(seen), dataset).values()])
             info = RunInfo(
                 config=_with_absolute_folders(config),
                 frozen_encoders=frozen,
@@ -167,9 +169,9 @@ def train(
                 sources=sorted(set(rows.train["source"])),
                 scheme=scheme.plain(),
                 dictionaries=dataset.manifest.dictionaries,
-                trained_on=sorted({*seen, *(alias for person in persons for alias in aliases[person])}),
+                trained_on=sorted(traces.keys),
             )
-            save_run(folder, model, info)
+            save_run(folder, model, info, traces.fingerprints)
         accelerator.wait_for_everyone()
     if leads:
         shutil.rmtree(folder / "training")

@@ -98,7 +98,7 @@ def test_every_expectation_fails_on_some_corruption(dataset, tmp_path):
     write(dataset / "manifest.json", manifest)
     failed |= broken(dataset)
     assert set(failed) == {
-        (c.table, e.description) for c in contracts({"hat": ["yes", "no"]}, ["a"]) for e in c.expectations
+        (c.table, e.description) for c in contracts({"hat": ["yes", "no"]}, ["a"], []) for e in c.expectations
     }
 
 

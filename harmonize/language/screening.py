@@ -1,0 +1,58 @@
+"""Texts that are not ours to read: those in another language, and those about no person."""
+
+import re
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from harmonize.claims import Ints
+from harmonize.language.spelling import english
+from harmonize.language.tokens import Tokenizer, Tokens
+
+PLAINLY_ENGLISH = 0.6  # with a larger share of its words in the dictionaries, a text is looked at no further
+FEWEST_UNKNOWN = 3  # words that English lacks; fewer may be slips or abbreviations
+_WORD = re.compile(r"[\u2e80-\ua4cf\u0e00-\u0eff]{1,2}|[^\W\d_]+")  # some scripts write no spaces
+_PERSON = re.compile(r"[MFPXmfuvy]")
+# "A brown dog with ...", "A photo of a car that ..."
+_SUBJECT = re.compile(r"(?:[atCJx]*[Ox][nV])??[atCJxk,&]*?O(?=[TeVWwI=nEqRr&])")
+
+
+class Screen:
+    def __init__(self, tokenizer: Tokenizer, foreign_words: Collection[str]) -> None:
+        self._tokenizer, self._foreign = tokenizer, foreign_words
+        self._listed = {word for term in tokenizer.terms for word in term.text.split()}
+        self._is_non_person = np.array(["non_person" in term.traits for term in tokenizer.terms])
+
+    def _is_foreign(self, text: str) -> bool:
+        ours = listed = unknown = 0
+        for at, written in enumerate(_WORD.findall(text)):
+            word = written.lower()
+            if word in self._foreign:
+                listed += 1
+            elif word in self._listed or word in self._tokenizer.speller.slips:
+                ours += len(word) > 1
+            elif not word.isascii():
+                unknown += 1
+            elif word in english():
+                ours += len(word) > 3  # nearly any short string is some English word
+            elif not (self._tokenizer.speller.correct(word) or (at and written[0].isupper())):  # a slip, or a name
+                unknown += 1
+        if listed:
+            return listed + unknown >= ours + (ours > 1)
+        return unknown >= (FEWEST_UNKNOWN if text.isascii() else 2) and unknown > 1.5 * ours
+
+    def foreign(self, texts: Sequence[str], tokens: Tokens) -> list[int]:
+        doubtful = np.flatnonzero(tokens.listed_share <= PLAINLY_ENGLISH).tolist()
+        return [row for row in doubtful if self._is_foreign(texts[row])]
+
+    def about_no_person(self, tokens: Tokens) -> list[int]:
+        """Its subject is an animal, a vehicle or the like, and it mentions nobody."""
+        rows: Ints = np.unique(tokens.row[self._is_non_person[tokens.term]])
+        starts, ends = (np.searchsorted(tokens.row, rows, side).tolist() for side in ("left", "right"))
+        return [
+            row
+            for row, start, end in zip(rows.tolist(), starts, ends, strict=True)
+            if not _PERSON.search(tokens.shape, start, end)
+            and (subject := _SUBJECT.match(tokens.shape, start, end))
+            and self._is_non_person[tokens.term[subject.end() - 1]]
+        ]

@@ -1,0 +1,123 @@
+"""CVAT's XML, for images and for video."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException, ElementTree
+
+from harmonize.disk import walk
+from harmonize.errors import HarmonizeError
+from harmonize.scheme.dictionaries import Dictionaries
+from harmonize.sources.avss import MAX_XML_BYTES
+from harmonize.sources.files import expected_layout, images_under
+from harmonize.sources.image_paths import under_root
+from harmonize.sources.labelled_boxes import Marked, source_of
+from harmonize.sources.records import ReadOptions, Source, image_root
+from harmonize.sources.splits import split_in_name
+
+IMAGES = "images"
+UNDEFINED = "__undefined__"
+
+
+def _is_cvat(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return re.search(rb"<annotations\s*>\s*<version", stream.read(4096)) is not None
+
+
+def _files(path: Path) -> list[Path]:
+    near = [path / name for name in walk(path) if name.lower().endswith(".xml")] if path.is_dir() else [path]
+    return [file for file in near if file.suffix.lower() == ".xml" and _is_cvat(file)]
+
+
+def detect(path: Path) -> bool:
+    return bool(_files(path))
+
+
+class _Bounded:
+    """Refuses a track or image that is too large before it is built."""
+
+    def __init__(self, file: Path, stream: BinaryIO) -> None:
+        self._file, self._stream, self.pending = file, stream, 0
+
+    def read(self, size: int) -> bytes:
+        self.pending += size
+        if self.pending > MAX_XML_BYTES:
+            raise HarmonizeError(
+                f"{self._file}: a track or image is larger than the limit of {MAX_XML_BYTES >> 20} MiB"
+            )
+        return self._stream.read(size)
+
+
+def _elements(file: Path) -> Iterator[Element]:
+    try:
+        with file.open("rb") as stream:
+            for _, element in ElementTree.iterparse(bounded := _Bounded(file, stream)):
+                if element.tag in ("track", "image"):
+                    yield element
+                    element.clear()
+                    bounded.pending = 0
+    except ParseError as error:
+        raise HarmonizeError(f"{file}: broken XML: {error}") from None
+    except DefusedXmlException:
+        raise HarmonizeError(
+            f"{file}: declares XML entities, which are never expanded; remove the declaration"
+        ) from None
+
+
+def _marks(file: Path, root: Path, video: str | None, splits: dict[str, str]) -> Iterator[Marked]:
+    def there(*names: str) -> str:
+        return next((name for name in names if (root / name).exists()), names[-1])
+
+    folder, frames = f"{video}/" if video else "", dict[str, dict[int, str]]()
+
+    def frame_image(subset: str, frame: int) -> str:
+        if subset not in frames:
+            where = there(f"{subset}/{folder}", folder)
+            named = ((re.search(r"(\d+)\.\w+$", name), name) for name in images_under(root / where))
+            frames[subset] = {int(match[1]): where + name for match, name in named if match}
+        return frames[subset].get(frame, f"{folder}frame_{frame:06}.png")
+
+    for number, holder in enumerate(_elements(file)):
+        subset = under_root(holder.get("subset") or ".", None) or "."
+        split = split_in_name(subset, splits) or split_in_name(file.stem, splits)
+        within = "/".join(filter(None, [video, holder.get("task_id")]))
+        for shape in holder:
+            if shape.tag not in ("box", "tag") or shape.get("outside") == "1":
+                continue
+            attributes = {a.attrib["name"]: a.text for a in shape.iter("attribute") if a.text != UNDEFINED}
+            if holder.tag == "track":
+                image, ids = frame_image(subset, int(shape.attrib["frame"])), {"track_id": holder.get("id", number)}
+            else:
+                name = under_root(holder.attrib["name"], None) or ""
+                image, ids = name and there(f"{subset}/{name}", folder + name, name), {}
+            place = f"{file.name}, {holder.tag} {holder.get('id', number)}"
+            if shape.tag == "tag":  # on a whole image, where its class is a label
+                yield Marked(
+                    place, under_root(image, None), None, None, attributes or {shape.attrib["label"]: 1}, split
+                )
+                continue
+            left, top, right, bottom = (float(shape.attrib[side]) for side in ("xtl", "ytl", "xbr", "ybr"))
+            kind, box = shape.get("label") or holder.attrib["label"], [left, top, right - left, bottom - top]
+            yield Marked(place, image and under_root(image, None), kind, box, attributes, split, within, ids=ids)
+
+
+def read(path: Path, options: ReadOptions, dictionaries: Dictionaries) -> Source:
+    if not (files := _files(path)):
+        raise HarmonizeError(f"{path}: holds no XML from CVAT")
+    folder = path if path.is_dir() else path.parent
+    root = image_root(options, folder, [folder / IMAGES])
+
+    def marks() -> Iterator[Marked]:
+        for file in files:
+            video = (
+                file.relative_to(folder).with_suffix("").as_posix().removeprefix("annotations/")
+                if len(files) > 1
+                else None
+            )
+            with expected_layout(file, "CVAT's XML"):
+                yield from _marks(file, root or Path(options.image_root or folder), video, dictionaries.splits)
+
+    return source_of(path.resolve().name if path.is_dir() else path.stem, files, marks, root, options, dictionaries)
