@@ -11,7 +11,7 @@ from PIL import Image
 
 from benchmarks.measure import call, seconds
 from harmonize.disk import IMAGE_SUFFIXES, walk
-from harmonize.persons.fingerprints import SIZE, image_facts
+from harmonize.persons.fingerprints import SIZE, THUMBNAIL, image_facts
 from harmonize.persons.near_copies import Fingerprints, near_copies
 
 COPIES, MANY = 3000, 1_000_000
@@ -52,6 +52,7 @@ def measure(folder: Path) -> None:
     many, mix = np.empty((MANY, SIZE), np.uint8), np.random.default_rng(0)
     for part in np.array_split(many, 100):
         part[:] = real[mix.integers(len(real), size=(3, len(part)))].mean(axis=0)
+    many[:, THUMBNAIL:] = mix.integers(256, size=(MANY, SIZE - THUMBNAIL), dtype=np.uint8)
     many[: len(real)], many[-len(copies) :] = real, copies
     pairs: list[np.ndarray] = []
     cost = call(lambda: pairs.append(near_copies(many)))

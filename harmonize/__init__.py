@@ -20,7 +20,7 @@ __all__ = [
     "extract",
     "extract_column",
     "extract_many",
-    "fingerprint",
+    "image_facts",
     "likeliest_parts",
     "merge",
     "read_columns",
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from harmonize.jobs.merging import merge, with_arrived_images
     from harmonize.jobs.predictions import write_predictions
     from harmonize.label_columns import extract_column
-    from harmonize.persons.fingerprints import fingerprint
+    from harmonize.persons.fingerprints import image_facts
     from harmonize.persons.traces import Traces, traces
     from harmonize.quality.validating import validate
     from harmonize.scheme.dictionaries import Dictionaries
@@ -55,7 +55,7 @@ else:
             "api": "Claim Reading extract extract_many",
             "jobs.converting": "convert",
             "jobs.merging": "merge with_arrived_images",
-            "persons.fingerprints": "fingerprint",
+            "persons.fingerprints": "image_facts",
             "persons.traces": "Traces traces",
             "jobs.predictions": "write_predictions",
             "tables.dataset": "Dataset",

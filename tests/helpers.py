@@ -1,12 +1,17 @@
 import contextlib
+import io
 import itertools
 import json
 import socket
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
+import numpy as np
+import openpyxl
 import pandas as pd
+from PIL import Image
 
 import harmonize
 from harmonize.columns import TABLES
@@ -32,6 +37,25 @@ def write(path, content):
     if not isinstance(content, str | bytes):
         content = "".join(json.dumps(row) + "\n" for row in content) if path.suffix == ".jsonl" else json.dumps(content)
     path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def workbook(sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def photo(path, who, size=(40, 80)):
+    """A smooth picture that is the same for the same `who`, and unlike any other."""
+    colours = np.random.default_rng(zlib.crc32(str(who).encode())).integers(30, 226, (8, 4, 3), np.uint8)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    Image.fromarray(colours).resize((40, 80), Image.Resampling.BICUBIC).resize(size).save(path)
     return path
 
 

@@ -51,3 +51,12 @@ def test_a_run_with_a_re_id_network_and_its_frames_give_the_same_hits():
     hits = searcher.search(retrieval.Query(attributes=expected["attributes"]), 24)
     assert searcher.run.model.reid.rectifier
     assert {f"{hit.file} {hit.box[0]:.0f}": hit.score for hit in hits} == pytest.approx(expected["scores"], abs=0.01)
+
+
+def test_a_format_1_dataset_merges_with_its_own_file_converted_again(tmp_path):
+    old = harmonize.Dataset(STORED / "dataset")
+    assert len(old.table("images")) == 0
+    assert harmonize.merge([old], tmp_path / "new").manifest.format == 2
+    assert harmonize.Dataset(tmp_path / "new").attributes().equals(old.attributes())
+    again = harmonize.convert(ROOT / "examples/captions.csv", tmp_path / "again", dictionaries=STORED / "overlay")
+    assert harmonize.merge([old, again], tmp_path / "both").persons().equals(old.persons())

@@ -87,7 +87,9 @@ def _image_root(location: str, local: str, source: Source, options: ReadOptions)
     return str(source.image_root.resolve()) if source.image_root and location == local else None
 
 
-def _folder(location: str, local: str, source: Source) -> str:
+def _folder(location: str, local: str, source: Source) -> str | None:
+    if source.named:  # it holds rows of sources that lay elsewhere
+        return None
     if location != local:
         shown = remote.shown(location).rstrip("/")
         return shown if Path(local).is_dir() else shown.rpartition("/")[0]
@@ -119,8 +121,9 @@ def convert(
         raise HarmonizeError("--address names a Ray cluster, so it needs --engine ray")
     with remote.local_copy(location) as local:
         format_name, opened = open_source(local, options, dictionaries)
-        if split and set(opened.file_splits.values()) == {"train"} and split not in ("train", "test"):
-            # A file of training data is being divided further.
+        stated = set(opened.file_splits.values())
+        # Names give way to the user's word, but a test file never becomes training data unasked.
+        if stated and split and stated != {split} and (stated == {"train"} or (split == "test" and len(stated) == 1)):
             format_name, opened = open_source(local, options := replace(options, ignore_splits=True), dictionaries)
         root = _image_root(location, local, opened, options)
         info = SourceInfo(

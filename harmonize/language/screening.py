@@ -13,8 +13,11 @@ PLAINLY_ENGLISH = 0.6  # with a larger share of its words in the dictionaries, a
 FEWEST_UNKNOWN = 3  # words that English lacks; fewer may be slips or abbreviations
 _WORD = re.compile(r"[\u2e80-\ua4cf\u0e00-\u0eff]{1,2}|[^\W\d_]+")  # some scripts write no spaces
 _PERSON = re.compile(r"[MFPXmfuvy]")
-# "A brown dog with ...", "A photo of a car that ..."
-_SUBJECT = re.compile(r"(?:[atCJx]*[Ox][nV])??[atCJxk,&]*?O(?=[TeVWwI=nEqRr&])")
+_SUBJECT = r"[atCJxk,&]*?O(?=[TeVWwI=nEqRr&])"
+_SUBJECTS = (
+    re.compile(_SUBJECT),
+    re.compile(rf"[atCJx]*[Ox][nV]{_SUBJECT}"),
+)  # "A brown dog with", "A photo of a car that"
 
 
 class Screen:
@@ -53,6 +56,9 @@ class Screen:
             row
             for row, start, end in zip(rows.tolist(), starts, ends, strict=True)
             if not _PERSON.search(tokens.shape, start, end)
-            and (subject := _SUBJECT.match(tokens.shape, start, end))
-            and self._is_non_person[tokens.term[subject.end() - 1]]
+            and any(
+                (subject := pattern.match(tokens.shape, start, end))
+                and self._is_non_person[tokens.term[subject.end() - 1]]
+                for pattern in _SUBJECTS
+            )
         ]

@@ -135,7 +135,7 @@ def by_one_image(db: Connection, sources: Sequence[SourceInfo]) -> Iterator[str]
 
 def by_one_file(db: Connection, sources: Sequence[SourceInfo]) -> str:
     """Doubt: one file that was read twice, in ways that give other rows."""
-    twice = [s for s in sources if any(o.sha256 == s.sha256 and o.name != s.name for o in sources)]
+    twice = [s for s in sources if s.folder and any(o.sha256 == s.sha256 and o.name != s.name for o in sources)]
     store_marks(db, "twice", ((source, [source.sha256]) for source in twice))
     return _marked("twice", "coalesce(image, text)", "text IS NOT NULL")
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ from PIL import Image, ImageOps
 
 Box = tuple[float, float, float, float]  # left, top, width, height
 ROWS, COLUMNS = 12, 6
-SIZE = ROWS * COLUMNS * 3  # a fingerprint is a thumbnail in YCbCr
+THUMBNAIL = ROWS * COLUMNS * 3
+SIZE = THUMBNAIL + 4  # a fingerprint is a thumbnail in YCbCr, then the width and the height
 FLAT = 3  # an image whose thumbnail varies by no more than this shows nobody
 FORMATS = ("JPEG", "PNG", "BMP", "WEBP")
 BROKEN = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)  # what Pillow raises for a bad file
@@ -23,14 +25,16 @@ class ImageFacts(NamedTuple):
     fingerprint: bytes | None = None  # None for a flat image too
 
 
-def fingerprint(image: Image.Image, box: Box | None = None) -> bytes | None:
+def _fingerprint(image: Image.Image, size: tuple[int, int], box: Box | None = None) -> bytes | None:
     """Of a decoded image, or of the part between the corners in `box`."""
     if image.mode not in ("RGB", "YCbCr"):
         image = image.convert("RGB")
     thumbnail = image.resize((COLUMNS, ROWS), Image.Resampling.BILINEAR, box)
     if all(high - low <= FLAT for low, high in thumbnail.getextrema()):  # type: ignore[misc]
         return None
-    return (thumbnail if image.mode == "YCbCr" else thumbnail.convert("YCbCr")).tobytes()
+    return (thumbnail if image.mode == "YCbCr" else thumbnail.convert("YCbCr")).tobytes() + struct.pack(
+        "<2H", size[0] & 0xFFFF, size[1] & 0xFFFF
+    )
 
 
 def _whole(image: Image.Image, sha256: str) -> ImageFacts:
@@ -39,14 +43,14 @@ def _whole(image: Image.Image, sha256: str) -> ImageFacts:
     size = image.size
     # JPEG decodes much faster at a fraction of its size, and then says where the picture ends.
     drafted = image.draft("YCbCr", (2 * COLUMNS, 2 * ROWS))
-    return ImageFacts(sha256, *size, fingerprint(image, drafted[1] if drafted else None))
+    return ImageFacts(sha256, *size, _fingerprint(image, size, drafted[1] if drafted else None))
 
 
 def _part(frame: Image.Image, sha256: str, box: Box) -> ImageFacts:
     left, top, width, height = box
     corners = np.clip(np.round([left, top, left + width, top + height]), 0, frame.size * 2).astype(int).tolist()
     crop, own = frame.crop(corners), hashlib.sha256(f"{sha256} {corners}".encode()).hexdigest()
-    return ImageFacts(own, *crop.size, fingerprint(crop) if min(crop.size) else None)
+    return ImageFacts(own, *crop.size, _fingerprint(crop, crop.size) if min(crop.size) else None)
 
 
 def image_facts(content: bytes, boxes: Sequence[Box | None]) -> list[ImageFacts]:

@@ -1,4 +1,4 @@
-"""Which sources may share a numbering of persons: those that lay in one folder, or are named alike."""
+"""Which sources may share a numbering of persons: those that lay in one folder, are named alike, or were one file."""
 
 from collections.abc import Mapping
 from pathlib import PurePath
@@ -21,4 +21,5 @@ def families_of(source: SourceInfo, splits: Mapping[str, str]) -> set[str]:
     """Two sources are kin if they have one of these in common."""
     words = (word for word in words_of(source.name) if word not in splits)
     stem = source.kind if source.is_known_dataset else next(words, "")
-    return {f"named {stem}", *(f"in {place}" for place in [place_of(source, splits)] if place)}
+    place = place_of(source, splits)
+    return {f"named {stem}", *([f"in {place}", f"file {source.sha256}"] if place else [])}

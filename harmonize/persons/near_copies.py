@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harmonize.claims import Ints
-from harmonize.persons.fingerprints import COLUMNS, ROWS, SIZE
+from harmonize.persons.fingerprints import COLUMNS, ROWS, SIZE, THUMBNAIL
 
 Fingerprints = NDArray[np.uint8]  # (N, SIZE)
 ROUNDS, NEIGHBOURS, CODE_BITS, MOST_BITS_APART = 16, 8, 64, 12
@@ -17,19 +17,22 @@ AT_ONCE = 50_000
 DETAIL = 0.14
 # Resizing and compression blur detail, but hardly move the mean colour of a large band: by so many levels, and a share of its contrast.
 BANDS, DRIFT, DRIFT_SHARE = 3, 1.5, 0.05
+SAME_SIZE = 5.0  # levels, summed over the planes: with no resizing to allow for, look-alikes on a plain ground can be told apart
 
 
 def _planes(fingerprints: Fingerprints) -> NDArray[np.float32]:
     """(3, N, pixels): brightness, and the two colour differences."""
-    return fingerprints.reshape(-1, ROWS * COLUMNS, 3).transpose(2, 0, 1).astype(np.float32)
+    return fingerprints[:, :THUMBNAIL].reshape(-1, ROWS * COLUMNS, 3).transpose(2, 0, 1).astype(np.float32)
 
 
 def are_copies(one: Fingerprints, other: Fingerprints) -> NDArray[np.bool_]:
     first, second = _planes(one), _planes(other)
     gap, contrast = first - second, np.maximum(first.std(axis=2), second.std(axis=2))
-    detail = np.sqrt(np.square(gap[0]).mean(axis=1))
+    error = np.sqrt(np.square(gap).mean(axis=2))
+    was_resized = (one[:, THUMBNAIL:] != other[:, THUMBNAIL:]).any(axis=1)
     drift = abs(gap.reshape(3, len(one), BANDS, ROWS * COLUMNS // BANDS).mean(axis=3)).max(axis=2)
-    return (detail <= DETAIL * contrast[0]) & (drift <= DRIFT + DRIFT_SHARE * contrast).all(axis=0)
+    is_close = (error[0] <= DETAIL * contrast[0]) & (was_resized | (error.sum(axis=0) <= SAME_SIZE))
+    return is_close & (drift <= DRIFT + DRIFT_SHARE * contrast).all(axis=0)
 
 
 def _codes(fingerprints: Fingerprints, seed: int) -> NDArray[np.uint64]:
@@ -38,7 +41,7 @@ def _codes(fingerprints: Fingerprints, seed: int) -> NDArray[np.uint64]:
     planes = np.diff(np.pad(planes[:, 1:], ((0, 0), (1, 1), (0, 0))), axis=1).reshape(CODE_BITS, -1)
     codes = np.empty(len(fingerprints), np.uint64)
     for start in range(0, len(codes), AT_ONCE):
-        sides = fingerprints[start : start + AT_ONCE, ::3].astype(np.float32) @ planes.T > 0
+        sides = fingerprints[start : start + AT_ONCE, :THUMBNAIL:3].astype(np.float32) @ planes.T > 0
         codes[start : start + AT_ONCE] = np.packbits(sides, axis=1).view(">u8")[:, 0]
     return codes
 

@@ -43,7 +43,7 @@ class Traces:
 def _numberings(source: SourceInfo, splits: dict[str, str]) -> list[str]:
     """A file's name is not among them: many a team has a captions.csv."""
     marks = [f"shared {mark}" for mark in source.ids_shared]
-    if source.format != "crops":  # whose hash is of file names alone
+    if source.folder and source.format != "crops":  # whose hash is of file names alone
         marks.append(f"file {source.sha256} {source.columns.get('person')}")
     if source.named:
         marks.append(f"named {source.name}")

@@ -41,8 +41,13 @@ def _record(cells: dict[str, Any]) -> Record:
         raise UnusableError("its split or origin is none of ours")
     if (cells["origin"] == "text") != bool(cells["text"]):
         raise UnusableError("only a row whose origin is text has a description, and it must have one")
-    # An excluded row of val may have yielded to train, which must not look like a stronger split's doing.
-    split = cells["split"] if cells["split"] != EXCLUDED else "train" if cells["source_split"] == "train" else None
+    split = (
+        cells["split"]
+        if cells["split"] != EXCLUDED
+        else cells["source_split"]
+        if cells["source_split"] in SPLITS
+        else None
+    )
     sides = re.findall(r"[\d.]+(?:e[+-]?\d+)?", str(cells["box"] or ""))
     return Record(
         local("record_id"),

@@ -33,6 +33,10 @@ class Recognised:
     names_tell: bool = False
     unread: list[str] = field(default_factory=list)  # columns that look like descriptions
 
+    def taken(self, columns: Columns) -> dict[str, list[str]]:
+        keys = list(dict.fromkeys(key for row in self.rows for key in row))
+        return columns.layout(keys, self.rows[0].get(READ) if self.rows else None).taken()
+
     @property
     def images(self) -> list[str]:
         return [image for row in self.rows if isinstance(image := row.get(self.layout.image or ""), str) and image]

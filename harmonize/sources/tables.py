@@ -136,7 +136,7 @@ class _Input:
                     )
                     if stated and not found.layout.split:
                         source.file_splits[", ".join(filter(None, [shown, unit.rpartition(",")[0]]))] = stated
-                    taken = columns.layout(list(dict.fromkeys(key for row in found.rows for key in row))).taken()
+                    taken = found.taken(columns)
                     for role, names in (
                         taken | {"unread": found.unread} | ({"ids_within": ["file"]} if by_file else {})
                     ).items():

@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from PIL import Image, ImageOps
 
-from harmonize import HarmonizeError, fingerprint
+from harmonize import HarmonizeError, image_facts
 from retrieval.model.feature_cache import content_key
 
 Box = tuple[float, float, float, float]  # left, top, width, height
@@ -109,8 +109,9 @@ def contents(crops: Sequence[Crop]) -> list[tuple[str | None, bytes | None]]:
             image, key = open_image(content), content_key(content)
         except BROKEN:
             continue
-        for position in positions:
+        boxes = [crops[position].box for position in positions]
+        for position, box, facts in zip(positions, boxes, image_facts(content, boxes), strict=True):
             with suppress(ValueError):
-                box = crops[position].box
-                found[position] = content_key(f"{key} {box}".encode()) if box else key, fingerprint(cut(image, box))
+                cut(image, box)
+                found[position] = content_key(f"{key} {box}".encode()) if box else key, facts.fingerprint
     return found

@@ -93,7 +93,7 @@ def test_hugging_face_loads_the_folder(sample, tmp_path, monkeypatch):
 def test_hugging_face_files_are_cut_by_the_size_of_their_images(tmp_path, monkeypatch):
     monkeypatch.setattr("harmonize.exporting.huggingface.BYTES_PER_FILE", 25)
     names = [write(tmp_path / f"data/{number}.jpg", str(number) * 10).name for number in range(4)]
-    dataset = convert(write(tmp_path / "data/a.jsonl", [{"text": "x", "image": name} for name in names]))
+    dataset = convert(write(tmp_path / "data/a.jsonl", [{"text": "a man", "image": name} for name in names]))
     harmonize.export(dataset, "huggingface", tmp_path / "hf")
     files = map(pd.read_parquet, sorted((tmp_path / "hf/data").iterdir()))
     assert [[image["path"] for image in file["image"]] for file in files] == [names[:2], names[2:]]
@@ -104,7 +104,7 @@ def test_an_export_reads_nothing_outside_the_image_folder(tmp_path):
     write(tmp_path / "data/own.jpg", "own")
     (tmp_path / "data/link.jpg").symlink_to(tmp_path / "secret.jpg")
     dataset = convert(
-        write(tmp_path / "data/a.jsonl", [{"text": "x", "image": name} for name in ("own.jpg", "link.jpg")])
+        write(tmp_path / "data/a.jsonl", [{"text": "a man", "image": name} for name in ("own.jpg", "link.jpg")])
     )
     assert dataset.image_file("a", "../secret.jpg") is None
     harmonize.export(dataset, "huggingface", tmp_path / "hf")

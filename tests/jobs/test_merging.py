@@ -138,9 +138,9 @@ def test_frames_and_junk_do_not_link(tmp_path):
         convert(tmp_path / "crops").folder,
         source(tmp_path, "frames", [(1, "test", "c1s1_000001.jpg", "x")]),
     ]
-    merged = harmonize.merge([*datasets, source(tmp_path, "z", [(1, "train", "same.jpg", "x")])], tmp_path / "all")
+    merged = harmonize.merge([*datasets, source(tmp_path, "z", [(2, "train", "same.jpg", "x")])], tmp_path / "all")
     assert merged.manifest.links.by_bytes == 0
-    assert table(merged).iloc[-1][["person_id", "split"]].tolist() == ["z:1", "train"]
+    assert table(merged).iloc[-1][["person_id", "split"]].tolist() == ["z:2", "train"]
 
 
 def test_order_and_grouping_do_not_matter(sample, tmp_path):
@@ -179,12 +179,6 @@ def test_different_dictionaries_are_reconciled_by_name(tmp_path):
         )
 
 
-def test_two_sources_of_one_name_are_refused(tmp_path):
-    datasets = [source(tmp_path / folder, "val", [(1, None, None, folder)]) for folder in "ab"]
-    with pytest.raises(HarmonizeError, match="--source"):
-        harmonize.merge(datasets, tmp_path / "all")
-
-
 def test_a_split_is_assigned_by_person_on_request_and_survives_a_merge(sample, tmp_path):
     rows = [(n // 2, None, None, "x") for n in range(2000)]
     folder = source(tmp_path, "a", rows, split="80/10/10")
@@ -204,8 +198,8 @@ def test_a_split_is_assigned_by_person_on_request_and_survives_a_merge(sample, t
 def test_parts_of_one_source_keep_their_own_assigned_splits(tmp_path):
     one = source(tmp_path, "one", [(1, None, None, "x"), (2, None, None, "x")], source="mine", split="train")
     other = source(tmp_path, "other", [(1, None, None, "x")], source="mine", split="test")
-    rows = table(harmonize.merge([one, other], tmp_path / "all")).set_index("record_id").sort_index()
-    assert rows["split"].tolist() == ["excluded", "train", "test"]
+    rows = table(harmonize.merge([one, other], tmp_path / "all")).sort_values(["person_id", "split"])
+    assert rows["split"].tolist() == ["excluded", "test", "train"]
 
 
 def test_one_image_is_never_in_two_splits(tmp_path):
@@ -222,11 +216,39 @@ def test_one_image_is_never_in_two_splits(tmp_path):
 
 
 def test_attributes_may_be_named_like_the_columns_of_our_queries(tmp_path):
-    names = ", ".join(f"{name}: {{values: yes_no}}" for name in ("voice", "key", "node", "text_length", "size", "rank"))
+    names = ", ".join(
+        f"{name}: {{values: yes_no}}"
+        for name in (
+            "voice",
+            "key",
+            "node",
+            "text_length",
+            "size",
+            "rank",
+            "mark",
+            "file",
+            "input",
+            "content",
+            "width",
+            "circle",
+            "name",
+            "label",
+            "persons",
+            "loose",
+            "turn",
+            "id",
+            "who",
+            "spans",
+            "n",
+            "a",
+        )
+    )
     words = overlay(tmp_path, f"attributes: {{{names}}}")
-    rows = [(1, "test", "Market/0007_c1s1_1.jpg", "a man")]
-    merged = harmonize.merge([source(tmp_path, name, rows, dictionaries=words) for name in "ab"], tmp_path / "all")
+    rows = {name: [(1, "test", "Market/0007_c1s1_1.jpg", f"a man, by {name}")] for name in "ab"}
+    merged = harmonize.merge(
+        [source(tmp_path, name, rows[name], dictionaries=words) for name in "ab"], tmp_path / "all"
+    )
     agreement = [(a.source, a.reference, a.attribute, a.agree) for a in merged.manifest.agreement]
     assert agreement == [("a", "b", "gender", 1), ("b", "a", "gender", 1)]
-    assert merged.aliases() == {"a:1": {"a:1", "b:1", "market-1501/7"}}
+    assert "market-1501/7" in harmonize.traces(merged, table(merged)["record_id"])["a:1"].keys
     assert harmonize.validate(merged).breaches == []

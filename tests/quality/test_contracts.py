@@ -10,8 +10,9 @@ import pytest
 from great_expectations.data_context import project_manager
 
 import harmonize
+from harmonize.quality.contract_files import files_for
 from harmonize.quality.suites import contracts
-from tests.helpers import EXAMPLES, convert, run, write
+from tests.helpers import EXAMPLES, ROOT, convert, overlay, photo, run, write
 
 # (table, column, value for its first rows) -> words of an expectation that must then fail
 CELLS = {
@@ -29,7 +30,7 @@ CELLS = {
     ("attributes", "image", "../x.jpg"): "POSIX path",
     ("attributes", "box", (0, 0, -1, 5)): "four numbers",
     ("attributes", "split", "test"): "no person has rows in two",
-    ("attributes", "record_id", "captions:2.0"): "record_id is unique",
+    ("attributes", "record_id", "the one before"): "record_id is unique",
     ("attributes", "person_id", "captions:0"): "each person_id is in persons",
     ("mapping_matrix", "skin", 1): "mapping matrix has 1",
     ("mapping_matrix", "record_id", "captions:0"): "one row for each row",
@@ -60,7 +61,7 @@ def edit(folder, name, change):
 def put(folder, name, column, value, row=0):
     def change(table):
         values = table[column].to_pylist()
-        values[row] = value
+        values[row] = values[row - 1] if value == "the one before" else value
         return table.set_column(table.column_names.index(column), column, pa.array(values, table[column].type))
 
     edit(folder, name, change)
@@ -68,6 +69,43 @@ def put(folder, name, column, value, row=0):
 
 def broken(folder):
     return {(b.table, b.expectation): b for b in harmonize.validate(folder).breaches if "could not" not in b.found}
+
+
+def leaking(tmp_path):
+    """One image under one path, as the same bytes and as a near copy, each put back into train by hand."""
+    for name in ("a.png", "copy.png", "near.jpg"):
+        photo(tmp_path / "leak" / name, 1)
+    rows = [("test", "a.png"), ("train", "a.png"), ("train", "copy.png"), ("train", "near.jpg")]
+    folder = convert(
+        write(tmp_path / "leak/a.jsonl", [{"split": s, "image": i, "text": "a man"} for s, i in rows])
+    ).folder
+    assert not broken(folder)
+    for row in (1, 2, 3):
+        put(folder, "attributes", "split", "train", row)
+    put(folder, "images", "record_id", "a:0", 1)
+    put(folder, "images", "sha256", "short", 1)
+    put(folder, "attributes", "source_person_id", "a:1")
+    return folder
+
+
+def test_the_published_contracts_are_the_ones_in_use():
+    assert {name: (ROOT / "data_contracts" / name).read_text() for name in files_for()} == files_for()
+
+
+def test_what_cannot_be_checked_is_shown(tmp_path):
+    dataset = convert(write(tmp_path / "a.csv", "split,image,text\ntrain,gone.jpg,a man"))
+    output = run("validate", dataset.folder).stdout
+    assert "a: 1 rows name no person" in output
+    assert "a: 1 images were missing" in output
+
+
+def test_a_wide_scheme_on_many_rows_is_no_breach(tmp_path):
+    words = overlay(tmp_path, "attributes: {" + ", ".join(f"own{n}: {{values: colour}}" for n in range(30)) + "}")
+    rows = "".join(f"{n // 2},a man in a red coat\n" for n in range(100_000))
+    assert (
+        harmonize.validate(convert(write(tmp_path / "a.csv", "person,text\n" + rows), dictionaries=words)).breaches
+        == []
+    )
 
 
 def test_a_merged_dataset_holds(sample):
@@ -91,6 +129,7 @@ def test_every_expectation_fails_on_some_corruption(dataset, tmp_path):
             )
         failed |= found
 
+    failed |= broken(leaking(tmp_path))
     edit(dataset, "rejected", lambda table: table.slice(1))
     edit(dataset, "persons", lambda table: table.set_column(3, "rows", table["rows"].cast(pa.int64())))
     manifest = json.loads((dataset / "manifest.json").read_text())

@@ -91,7 +91,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     [
         ("a: &x [1]\nb: *x", "aliases"),
         ("a: " + "[" * 99 + "]" * 99, "nested"),
-        ("format: 2", "newer"),
+        ("format: 99", "newer"),
         (b"\xff\xfe", "UTF-8"),
         ("attributes: {file_row_number: {values: yes_no}}", "this name is taken"),
         (r"sources: {a: {links: [{match: '(\d+)(?=_)', key: '\1'}]}}", "mine.yaml: sources.a.links: .* RE2"),

@@ -141,7 +141,7 @@ def test_avss(tmp_path):
     [
         ("a.xml", '<!DOCTYPE a [<!ENTITY e "x">]><People_Annotation>&e;</People_Annotation>', "entities"),
         ("a.xml", "<People_Annotation>\n<Person", "line 2"),
-        ("a.xml", "<other/>", "not AVSS"),
+        ("a.xml", "<other/>", "nor AVSS"),
         ("a.xml", coded.SUBJECT.replace('"40"', '"left"'), "not laid out"),
         ("PETA.mat", "nonsense", "MATLAB"),
     ],
@@ -183,7 +183,7 @@ def test_upar_with_no_name_for_the_image(tmp_path):
 
 
 def test_upar_as_its_challenge_lays_it_out(tmp_path):
-    images = [write(tmp_path / f"data/PETA/images/0000{number}.png", "x") for number in (1, 2)]
+    images = [write(tmp_path / f"data/PETA/images/0000{number}.png", str(number)) for number in (1, 2)]
     for split, image in zip(("train", "val"), images, strict=True):
         file = coded.upar(tmp_path / f"data/annotations/task1/{split}/gt.csv", {f"PETA/images/{image.name}": set()})
     dataset = convert(tmp_path / "data/annotations/task1")
@@ -208,7 +208,7 @@ def test_folders_of_crops(tmp_path):
         "20240101_093000.jpg",
         "cam_a/Thumbs.db",
     ):
-        write(tmp_path / "crops" / name, "x")
+        write(tmp_path / "crops" / name, name)
     rows = table(convert(tmp_path / "crops"))[["person_id", "camera", "split", "role"]].fillna("").to_numpy().tolist()
     assert rows == [
         ["", "", "", ""],

@@ -55,7 +55,7 @@ def test_coco(tmp_path):
     ]
     assert (dataset.manifest.sources[0].kind, table(dataset, "rejected")["reason"].tolist()) == (
         "prw",
-        ["not a person"],
+        ["not a person; `person_classes` in a dictionary lists the classes that are"],
     )
 
 

@@ -12,14 +12,14 @@ from hypothesis import strategies as st
 
 import harmonize
 from harmonize import HarmonizeError
-from tests.helpers import EXAMPLES, convert, run, table, write
+from tests.helpers import EXAMPLES, convert, run, table, workbook, write
 
 ROWS = [
     {"id": "007", "image": "a/1.jpg", "split": "train", "caption": "A man in a red top, café."},
-    {"id": "7", "image": "a/2.jpg", "split": "test", "caption": "NA"},
+    {"id": "7", "image": "a/2.jpg", "split": "test", "caption": "Nan bread"},
 ]
-CSV = 'id,image,split,caption\n007,a/1.jpg,train,"A man in a red top, café."\n7,a/2.jpg,test,NA\n'
-SEMICOLONS = "id;image;split;caption\n007;a/1.jpg;train;A man in a red top, café.\n7;a/2.jpg;test;NA\n"
+CSV = 'id,image,split,caption\n007,a/1.jpg,train,"A man in a red top, café."\n7,a/2.jpg,test,Nan bread\n'
+SEMICOLONS = "id;image;split;caption\n007;a/1.jpg;train;A man in a red top, café.\n7;a/2.jpg;test;Nan bread\n"
 VARIANTS = {
     "bom-crlf.csv": b"\xef\xbb\xbf" + CSV.replace("\n", "\r\n").encode(),
     "semicolons.csv": SEMICOLONS,
@@ -37,6 +37,24 @@ VARIANTS = {
     "lines.json": "\n".join(map(json.dumps, ROWS)),
     "lines.jsonl": "\n\n".join(map(json.dumps, ROWS)) + "\r\n",
     "table.parquet": pd.DataFrame(ROWS).to_parquet(),
+    "western.csv": CSV.encode("cp1252"),
+    "unicode.txt": SEMICOLONS.replace(";", "\t").encode("utf-16"),
+    "commas.txt": CSV,
+    "title-like-a-header.csv": "Descriptions, March delivery\n\n" + CSV,
+    "excel-separator.csv": "sep=;\n" + SEMICOLONS,
+    "by-id.json": {row["id"]: {key: row[key] for key in row if key != "id"} for row in ROWS},
+    "by-image.json": {row["image"]: {key: row[key] for key in row if key != "image"} for row in ROWS},
+    "by-split.json": {row["split"]: [{key: row[key] for key in row if key != "split"}] for row in ROWS},
+    "beside-categories.json": {"categories": [{"id": 1, "name": "person"}], "annotations": ROWS},
+    "book.xlsx": workbook(
+        {
+            "Notes": [["Made in March"]],
+            "People": [["Captions"], [], list(ROWS[0]), *(list(row.values()) for row in ROWS)],
+        }
+    ),
+    "sheets.xlsx": workbook(
+        {row["split"].title(): [["id", "image", "caption"], [row["id"], row["image"], row["caption"]]] for row in ROWS}
+    ),
 }
 
 
@@ -45,7 +63,7 @@ def test_variants_give_the_clean_result(tmp_path, name):
     clean = table(convert(write(tmp_path / "data.csv", CSV)))
     assert clean[["person_id", "text", "torso_color"]].to_numpy().tolist() == [
         ["data:007", ROWS[0]["caption"], 8],
-        ["data:7", "NA", -1],
+        ["data:7", "Nan bread", -1],
     ]
     path = write(tmp_path / f"data.{name.split('.', 1)[1]}", VARIANTS[name])
     pd.testing.assert_frame_equal(table(convert(path)), clean)
@@ -68,7 +86,7 @@ def test_layouts_of_the_caption_datasets(tmp_path):
     (tmp_path / "imgs").mkdir()
     pedes = convert(write(tmp_path / "caption_all.json", [{**record, "file_path": "x.jpg"}]))
     rows = table(pedes)
-    assert rows["record_id"].tolist() == ["cuhk-pedes:1.0", "cuhk-pedes:1.1"]
+    assert rows[["source", "text"]].to_numpy().tolist() == [["cuhk-pedes", "a man"], ["cuhk-pedes", "a hat"]]
     assert rows["split"].isna().all()
     assert rows.loc[0, "source_labels"] == '{"mood":"calm"}'
     assert pedes.manifest.sources[0].image_root == str(tmp_path / "imgs")
@@ -104,9 +122,13 @@ def test_unusable_records_are_kept_and_can_be_mended(tmp_path):
     ("name", "content", "message"),
     [
         ("a.json", '[{"text": "a"}, {"text": "b"}, {"text": ', "broken JSON after record 2"),
-        ("a.json", {"train": ROWS, "test": ROWS}, "--json-key"),
+        ("a.json", {"old": ROWS, "new": [{**row, "by": "me"} for row in ROWS]}, "--json-key"),
         ("a.json", [{"prose": "a man"}], "--text-column"),
-        ("a.json", [{"text": "a", "caption": "b"}], "--text-column"),
+        ("a.csv", "image,sex,top\na.jpg,1,4", "dictionary init DIR --for"),
+        ("a.csv", "image,caption_en\na.jpg,a man in red", "--text-column 'caption_en'"),
+        ("a.txt", "12 7 0\n13 7 1", "none of its 2 descriptions gives a value"),
+        ("a.txt", "Eine Frau mit Hut.\nUn hombre sin sombrero", "not in English"),
+        ("a.txt", "x.jpg 12\ny.jpg 13", "--columns image,person"),
         ("a.json", "[]", "no records"),
         ("a.json", "[" * 100_000, "nested"),
         ("a.json", '[{"text": "' + "x" * (2 << 20), "larger than"),
@@ -115,11 +137,12 @@ def test_unusable_records_are_kept_and_can_be_mended(tmp_path):
         ("a.csv", "1,x.jpg,a man\n", "--columns"),
         ("a.csv", 'id,text\n1,a\n2,"open\n3,b\n', "line 3: broken quoting"),
         ("a.csv", "text,Text\na,b\n", "same name"),
-        ("a.csv", CSV.encode("cp1252"), "--encoding"),
-        ("a.csv", CSV.encode("utf-16-le"), "--encoding"),
+        ("a.csv", CSV.encode("utf-32"), "--encoding"),
         ("a.csv.gz", gzip.compress(CSV.encode())[:-20], "gzip"),
         ("a.parquet", "PAR1", "Parquet"),
-        ("a.xlsx", "x", "--format"),
+        ("a.xlsx", "x", "not a whole .xlsx"),
+        ("a.xls", "x", "save it as .xlsx"),
+        ("a.dat", "x", "--format"),
     ],
     ids=lambda value: str(value)[:24],
 )
@@ -150,7 +173,7 @@ def test_flags_name_what_cannot_be_recognised(tmp_path):
 
 def test_image_paths_stay_under_their_root(tmp_path):
     paths = ["../secret.png", "/etc/hosts", f"{tmp_path}/in.jpg", "a/../b.jpg", "C:\\x.jpg"]
-    dataset = convert(write(tmp_path / "a.jsonl", [{"text": "a", "image": path} for path in paths]))
+    dataset = convert(write(tmp_path / "a.jsonl", [{"text": "a man", "image": path} for path in paths]))
     assert table(dataset)["image"].fillna("").tolist() == ["", "", "in.jpg", "b.jpg", ""]
     assert "../secret.png" in table(dataset).loc[0, "source_labels"]
     assert dataset.manifest.sources[0].images_outside_root == 3
@@ -161,7 +184,8 @@ def test_a_folder_and_a_glob_of_shards(tmp_path):
         write(tmp_path / "shards" / f"{number}.jsonl", [{"id": 1, "text": "a man"}])
     write(tmp_path / "shards" / "README.txt", "not data")
     by_folder = table(convert(tmp_path / "shards"))
-    assert by_folder["record_id"].tolist() == ["shards:1.jsonl/1.0", "shards:2.jsonl/1.0"]
+    assert by_folder["person_id"].tolist() == ["shards:1", "shards:1"]
+    assert by_folder["record_id"].is_unique
     pd.testing.assert_frame_equal(table(harmonize.convert(tmp_path / "shards/*.jsonl", tmp_path / "out")), by_folder)
 
 
@@ -174,7 +198,8 @@ def test_no_csv_row_is_lost_or_changed(tmp_path_factory, texts, separator):
     texts, file = ["a man", *texts], io.StringIO()
     csv.writer(file, delimiter=separator, quoting=csv.QUOTE_ALL).writerows([("id", "text"), *enumerate(texts)])
     dataset = convert(write(tmp_path_factory.mktemp("csv") / "a.csv", file.getvalue()))
-    assert table(dataset)["text"].tolist() == [text for text in texts if text.strip()]
+    blank = {"", *harmonize.Dictionaries.load().placeholders}
+    assert table(dataset)["text"].tolist() == [text for text in texts if text.strip().lower() not in blank]
     assert dataset.manifest.sources[0].rows_in == len(texts)
 
 
@@ -215,6 +240,7 @@ def test_a_ragged_row_is_rejected_until_it_is_mended(tmp_path):
     dataset = convert(write(tmp_path / "a.csv", "id,text\n1,a red top, blue jeans\n2,a man\n"))
     harmonize.export(dataset, "rejected", tmp_path / "again.jsonl")
     assert json.loads((tmp_path / "again.jsonl").read_text()) == {
+        "_read": "source=a&text=text&person=id",
         "id": "1",
         "text": "a red top",
         "_surplus": ["blue jeans"],
@@ -227,8 +253,8 @@ def test_columns_in_folder_names_and_files_that_are_not_read(tmp_path):
     pd.DataFrame({"id": [1, 2], "split": ["train", "test"], "text": "a man"}).to_parquet(
         tmp_path / "spark", partition_cols=["split"]
     )
-    write(tmp_path / "spark/more.xlsx", "x")
-    assert "not read: more.xlsx" in run("convert", tmp_path / "spark", "-o", tmp_path / "out").stdout
+    write(tmp_path / "spark/more.docx", "x")
+    assert "not read: more.docx" in run("convert", tmp_path / "spark", "-o", tmp_path / "out").stdout
     assert table(tmp_path / "out")[["person_id", "split"]].to_numpy().tolist() == [
         ["spark:2", "test"],
         ["spark:1", "train"],
