@@ -31,7 +31,11 @@ def test_commands_and_python_run(tmp_path):
     assert "photo-" in (tmp_path / "out/hits.html").read_text()
 
 
-@pytest.mark.parametrize("text", blocks(ROOT / "docs/dictionaries.md", "yaml"), ids=lambda text: text.split(":")[0])
+@pytest.mark.parametrize(
+    "text",
+    [text for page in ("dictionaries", "sources/crops") for text in blocks(ROOT / f"docs/{page}.md", "yaml")],
+    ids=lambda text: text.split(":")[0],
+)
 def test_yaml_examples_are_valid(tmp_path, text):
     assert Dictionaries.load(overlay(tmp_path, text)).digest != Dictionaries.load().digest
 
