@@ -30,7 +30,7 @@ _OPTIONS: dict[str, tuple[Any, Any, str]] = {
     "ids_within": (
         str | None,
         None,
-        "Person ids start afresh within this column, each `split` or each `file`; or `none`.",
+        "Person ids start afresh within this column, or each `split`, `file` or `folder`; or `none`.",
     ),
     "ignore_splits": (bool, False, "Drop the splits that the source states."),
 }

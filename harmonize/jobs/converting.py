@@ -72,7 +72,7 @@ def _sources(
     by_name: dict[str, list[int]] = {}
     for part in parts:
         by_name.setdefault(stage.counts(part).source, []).append(part)
-    learnt = {"columns": opened.columns, "file_splits": opened.file_splits}
+    learnt = {"columns": opened.columns, "file_splits": opened.file_splits, "files_skipped": opened.skipped[:20]}
     return [
         counted(
             info.model_copy(update=learnt | {"name": name, "kind": name if name in known else info.kind}), stage, own
@@ -136,7 +136,6 @@ def convert(
             format=format_name,
             sha256=_digest(opened),
             image_root=root,
-            files_skipped=opened.skipped[:20],
         )
         job = job_digest(info.model_dump(), opened.listing[:1], asdict(options), dictionaries.digest, split, seed)
         with suppress(AlreadyPublishedError), staged(output, job, overwrite, [Path(local), *opened.files]) as stage:

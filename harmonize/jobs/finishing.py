@@ -72,7 +72,7 @@ def finish(
         if _ids_are_unchecked(stage, sources):
             splits.check_own_ids(db, sources[0])
         links = link(db, sources, dictionaries)
-        splits.settle(db, stage, sources, dictionaries.splits, bool(links.doubtful_ids))
+        splits.settle(db, stage, sources, dictionaries, bool(links.doubtful_ids))
         spread_labels(db, stage, sources)
         for number, table in enumerate(fuse(db, "attributes", "person_id", names, scheme)):
             write_whole(stage.path("persons", number), to_parquet(table))

@@ -41,7 +41,7 @@ class Screen:
             elif not (self._tokenizer.speller.correct(word) or (at and written[0].isupper())):  # a slip, or a name
                 unknown += 1
         if listed:
-            return listed + unknown >= ours + (ours > 1)
+            return 2 * listed + unknown >= ours + (ours > 1)
         return unknown >= (FEWEST_UNKNOWN if text.isascii() else 2) and unknown > 1.5 * ours
 
     def foreign(self, texts: Sequence[str], tokens: Tokens) -> list[int]:

@@ -130,7 +130,23 @@ def by_one_image(db: Connection, sources: Sequence[SourceInfo]) -> Iterator[str]
     roots = [source.image_root for source in sources]
     sharing = [source for source in sources if source.image_root and roots.count(source.image_root) > 1]
     store_marks(db, "roots", ((source, [source.image_root or ""]) for source in sharing))
-    yield "SELECT hash(mark, image, box) AS key, node, source FROM pictured JOIN roots USING (file_index)"
+    if sharing:
+        yield "SELECT hash(mark, image, box) AS key, node, source FROM pictured JOIN roots USING (file_index)"
+    if any(source.images_outside_root for source in sources):
+        yield _by_outside_path(db, sources)
+
+
+def _by_outside_path(db: Connection, sources: Sequence[SourceInfo]) -> str:
+    """Doubt: one path or URL that leads outside the image root, and so is kept among the labels."""
+    store_marks(db, "outside", ((s, s.columns.get("image", ())) for s in sources if s.images_outside_root))
+    return f"""SELECT source_labels ->> ('/' || replace(replace(mark, '~', '~0'), '/', '~1')) AS key, {NODE} AS node, source
+               FROM (SELECT file_index, source, source_person_id, image, annotation_id, source_labels FROM attributes
+                     WHERE image IS NULL AND box IS NULL) JOIN outside USING (file_index)"""
+
+
+# Doubt: 007 and 7, or Ann and ann, in one source.
+BY_LOOSE_ID = f"""SELECT (source, {LOOSE_ID}) AS key, source_person_id AS node, source
+                  FROM (SELECT DISTINCT source, source_person_id FROM attributes WHERE source_person_id IS NOT NULL)"""
 
 
 def by_one_file(db: Connection, sources: Sequence[SourceInfo]) -> str:
@@ -142,7 +158,7 @@ def by_one_file(db: Connection, sources: Sequence[SourceInfo]) -> str:
 
 def by_numbering(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionaries) -> Iterator[str]:
     """Doubt: one id in sources that are kin or under two values of a column, or a distinctive id anywhere."""
-    families = [families_of(source, dictionaries.splits) for source in sources]
+    families = [families_of(source, dictionaries) for source in sources]
     holders: dict[str, set[str]] = {}
     for source, own in zip(sources, families, strict=True):
         for family in own:

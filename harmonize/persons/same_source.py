@@ -1,7 +1,7 @@
 """Which inputs are one source, by their content and their stated names, and which of their rows are repeats."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import count
 from pathlib import PurePath
 
@@ -54,7 +54,7 @@ def _other_pictures(db: Connection, sources: Sequence[SourceInfo]) -> set[tuple[
 
 
 def _same_data(
-    db: Connection, inputs: list[int], sources: Sequence[SourceInfo], splits: Mapping[str, str]
+    db: Connection, inputs: list[int], sources: Sequence[SourceInfo], dictionaries: Dictionaries
 ) -> list[tuple[int, int]]:
     """Pairs of files."""
     sizes = dict(db.sql("SELECT file, count(DISTINCT content) FROM contents GROUP BY 1").fetchall())
@@ -63,7 +63,7 @@ def _same_data(
                        WHERE content IN (SELECT content FROM contents GROUP BY 1 HAVING min(file) < max(file)))
         SELECT a.file, b.file, count(*), count_if(a.is_text) FROM twice a JOIN twice b USING (content)
         WHERE a.file < b.file GROUP BY ALL""").fetchall()
-    families, pairs = [families_of(source, splits) for source in sources], []
+    families, pairs = [families_of(source, dictionaries) for source in sources], []
     for one, other, rows, texts in shared:
         first, second, smaller = inputs[one], inputs[other], min(sizes[one], sizes[other])
         are_kin = bool(families[first] & families[second])
@@ -148,7 +148,7 @@ def identify(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictio
         return
     _contents(db)
     clashes, groups, copies = _other_pictures(db, sources), Groups[int](), Groups[int]()
-    for one, other in _same_data(db, inputs, sources, dictionaries.splits):
+    for one, other in _same_data(db, inputs, sources, dictionaries):
         if (inputs[one], inputs[other]) not in clashes:
             copies.join((one, other))
             groups.join((inputs[one], inputs[other]))

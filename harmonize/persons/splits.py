@@ -1,7 +1,7 @@
 """One split for each circle. Test beats val and val beats train; stated rows of a weaker split are excluded, and drawn ones follow."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -14,6 +14,7 @@ from harmonize.disk import write_whole
 from harmonize.errors import HarmonizeError
 from harmonize.persons.evidence import ANONYMOUS, NODE
 from harmonize.persons.kinship import families_of
+from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.tables.manifest import SourceInfo, SourceSplits
 from harmonize.tables.parts import to_parquet, with_columns
 from harmonize.tables.sql import Connection, store
@@ -98,7 +99,7 @@ def _settled(circle: str) -> str:
         FROM ranked LEFT JOIN levels USING (circle))"""
 
 
-def _find_yielding(db: Connection, sources: Sequence[SourceInfo], splits: Mapping[str, str]) -> None:
+def _find_yielding(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionaries) -> None:
     """Re-ID baselines put one image of each training person in `val`. Were val to win there, nobody would train."""
     found = db.sql(f"""
         WITH val AS (SELECT DISTINCT input, circle FROM asked WHERE stated = 'val'),
@@ -107,7 +108,9 @@ def _find_yielding(db: Connection, sources: Sequence[SourceInfo], splits: Mappin
         JOIN (SELECT input, count(*) AS circles FROM train GROUP BY 1) sizes ON sizes.input = train.input
         GROUP BY val.input, train.input, circles HAVING count(*) >= {FEWEST_PERSONS} AND 2 * count(*) > circles""")
     for val, train in found.fetchall():
-        sources[val].val_yields |= bool(families_of(sources[val], splits) & families_of(sources[train], splits))
+        sources[val].val_yields |= bool(
+            families_of(sources[val], dictionaries) & families_of(sources[train], dictionaries)
+        )
 
 
 def _is_most(lost: int, rows: int) -> bool:
@@ -149,12 +152,12 @@ def check_own_ids(db: Connection, source: SourceInfo) -> None:
 
 
 def settle(
-    db: Connection, stage: Stage, sources: Sequence[SourceInfo], splits: Mapping[str, str], has_doubtful_ids: bool
+    db: Connection, stage: Stage, sources: Sequence[SourceInfo], dictionaries: Dictionaries, has_doubtful_ids: bool
 ) -> None:
     """Rewrite `person_id` and `split` by the table `links`."""
     _store_requests(db, sources)
     _asked(db)
-    _find_yielding(db, sources, splits)
+    _find_yielding(db, sources, dictionaries)
     _store_requests(db, sources)
     if has_doubtful_ids:
         _check_doubtful_ids(db, sources)

@@ -9,6 +9,7 @@ from harmonize.persons import evidence
 from harmonize.persons.fingerprints import SIZE
 from harmonize.persons.kinship import place_of
 from harmonize.persons.near_copies import near_copies
+from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.tables.dataset import Dataset
 from harmonize.tables.manifest import SourceInfo
 
@@ -40,14 +41,14 @@ class Traces:
         }
 
 
-def _numberings(source: SourceInfo, splits: dict[str, str]) -> list[str]:
+def _numberings(source: SourceInfo, dictionaries: Dictionaries) -> list[str]:
     """A file's name is not among them: many a team has a captions.csv."""
     marks = [f"shared {mark}" for mark in source.ids_shared]
     if source.folder and source.format != "crops":  # whose hash is of file names alone
         marks.append(f"file {source.sha256} {source.columns.get('person')}")
     if source.named:
         marks.append(f"named {source.name}")
-    if place := place_of(source, splits):
+    if place := place_of(source, dictionaries):
         marks.append(f"in {place}" + f" {source.name}" * bool(source.ids_separate))
     return marks
 
@@ -56,7 +57,7 @@ def traces(dataset: Dataset, records: Collection[str]) -> dict[str, Traces]:
     """For the person of each of these rows, or for the row itself if it has none. All of a person's rows count."""
     sources, dictionaries = dataset.manifest.sources, dataset.dictionaries
     with dataset.sql() as db:
-        evidence.store_marks(db, "marks", ((source, _numberings(source, dictionaries.splits)) for source in sources))
+        evidence.store_marks(db, "marks", ((source, _numberings(source, dictionaries)) for source in sources))
         db.execute("CREATE TABLE wanted AS SELECT unnest(?::VARCHAR[]) AS record_id", [list(records)])
         named = evidence.by_name_rules(db, sources, dictionaries)
         keys = db.sql(f"""

@@ -31,6 +31,7 @@ class Dictionaries:
         self.columns: dict[str, list[str]] = {}
         self.splits: dict[str, str] = {}
         self.placeholders = frozenset(word.lower() for layer in layers for word in layer.content.placeholders)
+        self.periods = frozenset(word.lower() for layer in layers for word in layer.content.periods)
         self.person_classes = frozenset(word.lower() for layer in layers for word in layer.content.person_classes)
         self.foreign_words = frozenset(word.lower() for layer in layers for word in layer.content.foreign_words)
         self.roles: dict[str, str] = {}

@@ -27,7 +27,7 @@ Cue = Literal[
     "object", "non_person",
 ]  # fmt: skip
 ColumnRole = Literal[
-    "text", "image", "person", "split", "camera", "ignored", "row_id", "task", "scope", "weak_scope", "track", "bookkeeping",
+    "text", "image", "person", "split", "camera", "ignored", "row_id", "task", "scope", "weak_scope", "track", "track_scope", "bookkeeping",
 ]  # fmt: skip
 
 
@@ -113,6 +113,7 @@ class DictionaryFile(Entry):
     splits: dict[Literal["train", "val", "test"], Words] = {}
     roles: dict[Literal["query", "gallery", "gt_bbox"], Words] = {}
     placeholders: Words = []
+    periods: Words = []
     person_classes: Words = []
     file_names: dict[str, FileName] = {}
     foreign_words: Words = []

@@ -30,10 +30,10 @@ class Unreadable(NamedTuple):
 class Chunk(NamedTuple):
     unit: str  # what `places` count: lines, rows or records
     places: Sequence[int]
-    rows: list[Any]
+    rows: list[Any]  # none, for a sheet that was passed over
     json_lines: bool = False  # the rows are still to be parsed
     coded: bool = False  # by its form, the file's other columns are labels
-    names_tell: bool = False  # its images' names say who is shown
+    is_list: bool = False  # of images, with numbers that have no names
 
     def parsed(self) -> list[Any]:
         return list(map(_parse_line, self.rows)) if self.json_lines else self.rows

@@ -2,6 +2,7 @@
 
 import mmap
 import os
+import posixpath
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +13,7 @@ from harmonize.sources.image_paths import under_root
 from harmonize.sources.json_files import listed_under
 from harmonize.sources.labelled_boxes import Marked, source_of
 from harmonize.sources.records import ReadOptions, Source, image_root
-from harmonize.sources.splits import split_in_name
+from harmonize.sources.splits import split_of_file
 
 ANNOTATIONS = "annotations"
 OWN_KEYS = {"id", "image_id", "category_id", "bbox", "area", "iscrowd", "segmentation", "attributes"}
@@ -29,7 +30,11 @@ def _is_coco(path: Path) -> bool:
 
 
 def _files(path: Path) -> list[Path]:
-    near = sorted([*path.glob("*.json"), *path.glob(f"{ANNOTATIONS}/*.json")]) if path.is_dir() else [path]
+    near = (
+        sorted([*path.glob("*.json"), *path.glob(f"{ANNOTATIONS}/*.json"), *path.glob("*/*.coco.json")])
+        if path.is_dir()
+        else [path]
+    )
     return list(filter(_is_coco, near))
 
 
@@ -49,13 +54,20 @@ def _image_folder(file: Path, options: ReadOptions, dictionaries: Dictionaries) 
     return image_root(options, folder, [*usual, *holding, *near[:1] * (top != folder)])
 
 
+def _split(file: Path, dictionaries: Dictionaries) -> str | None:
+    return split_of_file(file.parent, file.name, dictionaries.splits)
+
+
 def _marks(
     file: Path, prefix: str, video: str | None, options: ReadOptions, dictionaries: Dictionaries
 ) -> Iterator[Marked]:
-    split = split_in_name(stem(file), dictionaries.splits)
+    split = _split(file, dictionaries)
     with expected_layout(file, "COCO's JSON"):
         images = {
-            image["id"]: (under_root(prefix + image["file_name"], None), image.get("video_id"))
+            image["id"]: (
+                under_root(prefix + image["file_name"], None),
+                image.get("video_id", posixpath.dirname(image["file_name"]) or None),
+            )
             for image in listed_under(file, options, "images")
         }
         classes = {category["id"]: category["name"] for category in listed_under(file, options, "categories")}
@@ -75,13 +87,18 @@ def read(path: Path, options: ReadOptions, dictionaries: Dictionaries) -> Source
     distinct = set(folders.values())
     root = distinct.pop() if len(distinct) == 1 else Path(os.path.commonpath(list(filter(None, distinct))))
 
+    def shown(file: Path) -> str:
+        return file.relative_to(path).as_posix().removeprefix(f"{ANNOTATIONS}/") if path.is_dir() else file.name
+
     def marks() -> Iterator[Marked]:
         for file, folder in folders.items():
             prefix = f"{folder.relative_to(root).as_posix()}/" if folder and root and folder != root else ""
-            yield from _marks(file, prefix, stem(file) if len(files) > 1 else None, options, dictionaries)
+            yield from _marks(
+                file, prefix, shown(file).removesuffix(".json") if len(files) > 1 else None, options, dictionaries
+            )
 
     source = source_of(path.resolve().name if path.is_dir() else stem(path), files, marks, root, options, dictionaries)
-    stated = {file.name: split_in_name(stem(file), dictionaries.splits) for file in files}
+    stated = {shown(file): _split(file, dictionaries) for file in files}
     source.file_splits = {name: split for name, split in stated.items() if split}
     if len(files) > 1 and not options.ids_within:  # one video's frames may have been dealt out to the files
         source.ids_may_span, source.columns["ids_within"] = True, ["file"]

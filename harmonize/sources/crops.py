@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from harmonize.disk import IMAGE_SUFFIXES, walk
@@ -12,6 +13,7 @@ from harmonize.sources.chunks import lines_of
 from harmonize.sources.file_names import FileNames, counted_afresh
 from harmonize.sources.files import find, open_text
 from harmonize.sources.image_paths import under_root
+from harmonize.sources.person_ids import restarts_within
 from harmonize.sources.records import ReadOptions, Record, Reject, Source, as_json, in_batches
 from harmonize.sources.splits import split_in_name, split_of_folder, words_of
 
@@ -63,6 +65,19 @@ def crop_records(folder: Path, images: Sequence[str], dictionaries: Dictionaries
             yield record
 
 
+def _scope(record: Record, splits: dict[str, str]) -> str:
+    """The folders above a person's number, less those of splits."""
+    above = takewhile(lambda name: name != record.person, (record.image or "").split("/")[:-1])
+    return "/".join(name for name in above if not split_in_name(name, splits))
+
+
+def _restart_in_folders(folder: Path, images: Sequence[str], dictionaries: Dictionaries) -> bool:
+    """Names that hold a camera follow a re-ID convention, under which one number is one person."""
+    records = takewhile(lambda record: not record.camera, crop_records(folder, images, dictionaries))
+    rows = (("", {"person": r.person, "folder": _scope(r, dictionaries.splits)}) for r in records)
+    return bool(restarts_within(lambda: rows, "person", ["folder"]))
+
+
 def sidecars(names: Sequence[str]) -> dict[str, str]:
     """For each image, the .txt file of the same name that describes it."""
     texts = {name[:-4]: name for name in names if name.lower().endswith(".txt")}
@@ -86,13 +101,23 @@ def read(path: Path, options: ReadOptions, dictionaries: Dictionaries) -> Source
     images, texts = [name for name in names if name.lower().endswith(IMAGE_SUFFIXES)], sidecars(names)
     if not images:
         raise HarmonizeError(f"{path}: expected a folder with images in it")
-    records = (
-        _described(record, path / texts[record.id], options) if record.id in texts else record
-        for record in crop_records(path, images, dictionaries)
-    )
+    may_span = not options.ids_within and _restart_in_folders(path, images, dictionaries)
+
+    def records() -> Iterator[Record]:
+        for record in crop_records(path, images, dictionaries):
+            if (
+                (may_span or options.ids_within == "folder")
+                and record.person
+                and (scope := _scope(record, dictionaries.splits))
+            ):
+                record = record._replace(person=f"{scope}/{record.person}")
+            yield _described(record, path / texts[record.id], options) if record.id in texts else record
+
     files, skipped = [path / name for name in texts.values()], sorted(set(names) - {*images, *texts.values()})
     source = Source(
-        options.source or path.resolve().name.lower(), None, files, in_batches(records), path, images, skipped
+        options.source or path.resolve().name.lower(), None, files, in_batches(records()), path, images, skipped
     )
     source.file_splits = {".": split} if (split := split_of_folder(path, dictionaries.splits)) else {}
+    source.ids_may_span, source.takes_ids_within = may_span, options.ids_within == "folder"
+    source.columns = {"ids_within": ["folder"]} if may_span else {}
     return source

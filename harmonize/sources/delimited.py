@@ -1,9 +1,11 @@
 """Tables with a header, perhaps under a title: CSV and its kin, and the sheets of a workbook."""
 
 import importlib.util
+import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import reduce
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
@@ -17,6 +19,7 @@ from harmonize.sources.records import MAX_RECORD_BYTES, ReadOptions
 TITLE_LINES = 30  # how far down a header may stand
 SEPARATORS = ",;\t|"
 MAX_WORKBOOK_BYTES = 1 << 30  # unpacked
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
 
 
 def _own_csv() -> Any:
@@ -102,13 +105,28 @@ def delimited(path: Path, options: ReadOptions, known: KnownNames) -> Iterator[C
         yield from in_chunks("line", _named_rows(path, rows(file), options.columns))
 
 
+def _merged_down(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By first row: the column and the last row of each cell that is merged over several rows. They are listed at the sheet's end."""
+    merged, rest = dict[int, list[tuple[int, int]]](), b""
+    with sheet._get_source() as xml:
+        while block := xml.read(1 << 20):
+            for letters, first, last in _MERGED.findall(rest + block):
+                column = reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0) - 1
+                merged.setdefault(int(first), []).append((column, int(last)))
+            rest = block[-60:]
+    return merged
+
+
 def _sheet_rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
     sheet.reset_dimensions()  # some programs write a wrong size
+    merged, carried = _merged_down(sheet), dict[int, tuple[str, int]]()
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        yield (
-            number,
-            ["" if value is None else str(int(value) if isinstance(value, bool) else value) for value in values],
-        )
+        cells = ["" if value is None else str(int(value) if isinstance(value, bool) else value) for value in values]
+        for column, (cell, last) in carried.items():
+            if number <= last and column < len(cells):
+                cells[column] = cell
+        carried |= {column: (cells[column], last) for column, last in merged.get(number, ()) if column < len(cells)}
+        yield number, cells
 
 
 def workbook(path: Path, options: ReadOptions, known: KnownNames) -> Iterator[Chunk]:
@@ -133,6 +151,8 @@ def workbook(path: Path, options: ReadOptions, known: KnownNames) -> Iterator[Ch
                         titles = 0 if options.columns else _header_among(path, [[cells] for _, cells in head], known)[0]
                     except NoTableError as error:
                         faults.append(error)
+                        if any(any(cells) for _, cells in head):
+                            yield Chunk(f"sheet {sheet.title}", [], [])
                         continue
                     named = _named_rows(path, chain(head[titles:], rows), options.columns)
                     yield from in_chunks(f"sheet {sheet.title}, row", named)

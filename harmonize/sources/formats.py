@@ -92,6 +92,8 @@ def open_source(location: str, options: ReadOptions, dictionaries: Dictionaries)
     else:
         raise HarmonizeError(f"{location}: no such file or folder")
     if options.ids_within not in (None, "split", "none") and not source.takes_ids_within:
-        raise HarmonizeError(f"--ids-within: {name} has no columns to count within; it takes split or none")
+        raise HarmonizeError(
+            f"--ids-within: {name} has no columns to count within; it takes split or none, and a folder of images takes folder"
+        )
     source.name = source_name(source.name)
     return name, source

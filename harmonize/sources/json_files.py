@@ -15,6 +15,7 @@ from harmonize.sources.files import open_text
 from harmonize.sources.records import MAX_NESTING, MAX_RECORD_BYTES, ReadOptions
 
 MANY_KEYS = 50  # an object with so many is a table by id, or one record, and is not searched further for lists
+MOST_LISTS = 5  # more lists of records are persons, and not splits or deliveries
 Items = Iterator[tuple[int, Any, int]]  # place, record, size
 
 
@@ -101,7 +102,9 @@ def _keyed(items: Items) -> Items:
     """The key of a record is its image or its id."""
     for place, (key, value), size in items:
         name = "image" if key.lower().endswith(IMAGE_SUFFIXES) else "id"
-        yield place, {name: key} | (value if isinstance(value, dict) else {"text": value}), size
+        is_records = isinstance(value, list) and value and all(isinstance(item, dict) for item in value)
+        for record in value if is_records else [value if isinstance(value, dict) else {"text": value}]:
+            yield place, {name: key} | record, size // len(value) if is_records else size
 
 
 def _with_images(path: Path, options: ReadOptions, items: Items) -> Items:
@@ -118,12 +121,20 @@ def _of_object(path: Path, options: ReadOptions, known: KnownNames) -> Iterator[
     if not options.json_key and known(list(members)) and not any(known(m.record_keys) for m in members.values()):
         yield from in_chunks("record", _under(path, options, "", ijson.items))
         return
+    if {"columns", "data"} <= members.keys() and members["columns"].is_list:  # pandas's orient="split"
+        names, rows = (
+            list(map(str, listed_under(path, options, "columns"))),
+            _under(path, options, "data.item", ijson.items),
+        )
+        yield from in_chunks(
+            "record",
+            ((n, dict(zip(names, r, strict=False)) if isinstance(r, list) else r, size) for n, r, size in rows),
+        )
+        return
     lists = [key for key, member in members.items() if member.is_list]
     fitting = {key: names for key, member in members.items() if (names := known(member.record_keys))}
-    is_keyed = not fitting and (
-        len(members) == MANY_KEYS
-        or any(known(m.keys) or key.lower().endswith(IMAGE_SUFFIXES) for key, m in members.items())
-    )
+    by_records = any(known(m.keys) or key.lower().endswith(IMAGE_SUFFIXES) for key, m in members.items())
+    is_keyed = len(members) == MANY_KEYS or len(fitting) > MOST_LISTS or (by_records and not fitting)
     if not options.json_key and is_keyed:
         yield from in_chunks("record", _keyed(_under(path, options, "", ijson.kvitems)))
         return

@@ -15,7 +15,7 @@ from harmonize.sources.crosswalk import crosswalk_for, field_key, fields_of, fla
 from harmonize.sources.file_names import FileNames
 from harmonize.sources.files import suffix
 from harmonize.sources.records import ReadOptions
-from harmonize.sources.splits import words_of
+from harmonize.sources.splits import split_in_name, words_of
 
 SAMPLE = 200  # rows
 PROSE_WORDS = 5  # a column whose cells have so many looks like descriptions
@@ -39,7 +39,13 @@ class Recognised:
 
     @property
     def images(self) -> list[str]:
-        return [image for row in self.rows if isinstance(image := row.get(self.layout.image or ""), str) and image]
+        cells = (row.get(self.layout.image or "") for row in self.rows)
+        return [
+            image
+            for cell in cells
+            for image in (cell if isinstance(cell, list) else [cell])
+            if isinstance(image, str) and image
+        ]
 
 
 def from_path(file: Path) -> dict[str, str]:
@@ -65,6 +71,7 @@ class Tables:
             role: [names] if isinstance(names, str) else list(names) for role, names in flags.items() if names
         }
         self.columns = Columns(dictionaries.columns, self.named)
+        self.answers = {word: meant for word, meant in dictionaries.label_words.items() if meant in ("yes", "no")}
         self._fields = [fields for entry in dictionaries.sources.values() if (fields := fields_of(entry))]
 
     def known_names(self, cells: Sequence[str]) -> int:
@@ -93,17 +100,16 @@ class Tables:
         return is_so_named or 2 * sum(len(text.split()) >= PROSE_WORDS for text in texts) > len(cells)
 
     def _with_splits_by_value(self, layout: Layout, rows: list[dict[str, Any]]) -> Columns:
-        """A column of any name that holds only words for splits is the split."""
+        """A column of any name that holds only words for splits is the split, and so is a flag such as is_test."""
         for key in layout.others if not layout.split else ():
-            said = {self.dictionaries.splits.get(str(row[key]).strip().lower()) for row in rows if row.get(key)}
-            if said and None not in said:
+            said = {str(row[key]).strip().lower() for row in rows if row.get(key) not in (None, "")}
+            is_flag = len(words_of(key)) < 3 and split_in_name(key, self.dictionaries.splits)
+            if said and (said <= self.dictionaries.splits.keys() or (is_flag and said <= self.answers.keys())):
                 return replace(self.columns, chosen=self.named | {"split": [key]})
         return self.columns
 
     def _list_of_images(self, path: Path, found: Recognised) -> Recognised:
-        names = FileNames(self.dictionaries, found.images)
         numbers = [key for key in found.layout.others if key.startswith(table_files.NUMBERED)]
-        found.names_tell = not found.layout.person and any(names(image).camera for image in found.images)
         if not found.crosswalk and 0 < len(numbers) < FEWEST_LABELS:
             if found.names_tell:
                 found.columns = replace(found.columns, names=found.columns.names | {"ignored": numbers})
@@ -151,4 +157,7 @@ class Tables:
         fields = frozenset(fields_of(self.dictionaries.sources[crosswalk]) if crosswalk else ())
         columns = replace(columns, has_labels=bool(crosswalk or is_coded or self.options.draft), fields=fields)
         found = Recognised(columns, columns.layout(keys, read), rows, crosswalk, unread=unread)
-        return self._list_of_images(path, found) if chunk.names_tell else found
+        if not found.layout.person:  # a name that holds a camera too follows a re-ID convention, and is no accident
+            named = map(FileNames(self.dictionaries), found.images)
+            found.names_tell = 2 * sum(bool(record.camera and record.person) for record in named) > len(found.images)
+        return self._list_of_images(path, found) if chunk.is_list else found

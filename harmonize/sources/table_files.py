@@ -36,7 +36,7 @@ def json_lines(path: Path, options: ReadOptions, known: KnownNames) -> Iterator[
 
 def image_list(path: Path, options: ReadOptions, known: KnownNames) -> Iterator[Chunk]:
     """Lines that start with an image, and go on with numbers or a description."""
-    width = None
+    width, above = None, list[str]()
 
     def row_of(line: str) -> dict[str, Any] | Unreadable:
         nonlocal width
@@ -48,13 +48,18 @@ def image_list(path: Path, options: ReadOptions, known: KnownNames) -> Iterator[
         cells = [image, *re.findall(r"[^\s,;]+", rest)]
         if len(cells) - 1 != (width := len(cells) - 1 if width is None else width):
             return Unreadable(f"has {len(cells) - 1} numbers, where the first line has {width}", line)
-        names = options.columns or ["image", *(f"{NUMBERED}{n}" for n in range(1, len(cells)))]
+        header = above[len(above) - width :] if len(above) in (width, width + 1) else []
+        names = options.columns or ["image", *(header or (f"{NUMBERED}{n}" for n in range(1, len(cells))))]
         return dict(zip(names, cells, strict=False)) | (
             {SURPLUS: cells[len(names) :]} if len(cells) > len(names) else {}
         )
 
     for chunk in text_lines(path, options, known):
-        yield chunk._replace(rows=list(map(row_of, chunk.rows)), coded=True, names_tell=True)
+        if width is None:  # the labels' names may stand above the first image, as in CelebA
+            first = next((n for n, line in enumerate(chunk.rows[:3]) if _IMAGE_LINE.fullmatch(line)), 0)
+            above = chunk.rows[first - 1].split() if first else []
+            chunk = chunk._replace(places=chunk.places[first:], rows=chunk.rows[first:])
+        yield chunk._replace(rows=list(map(row_of, chunk.rows)), coded=True, is_list=True)
 
 
 def text_reader(path: Path, options: ReadOptions, known: KnownNames) -> Callable[..., Iterator[Chunk]]:

@@ -16,7 +16,8 @@ from harmonize.sources.column_roles import Columns, Layout
 from harmonize.sources.file_names import FileNames
 from harmonize.sources.image_paths import tails_under, under_root
 from harmonize.sources.label_studio import CLASS, media_path
-from harmonize.sources.records import Record, Records, Reject, as_json, boxed
+from harmonize.sources.records import Record, Records, Reject, as_json, boxed, content_id
+from harmonize.sources.splits import split_in_name
 
 _UNLABELLED = re.compile(r"-\d+")  # re-ID datasets give negative numbers to persons whom nobody identified
 _WHOLE = re.compile(r"\s*(-?\d+)\.0\s*")  # how pandas writes a column of numbers that has gaps
@@ -57,6 +58,8 @@ class Reading:
     roles: dict[str, str]
     placeholders: frozenset[str]
     person_classes: frozenset[str]
+    answers: dict[str, str]  # the words for yes and no
+    folder: str  # of the table
     image_root: str
     person_rules: list[tuple[str, str]]  # (pattern, key): a person that the image's name gives
     names: FileNames | None = None
@@ -92,7 +95,7 @@ class TableBatch:
                 keys = (*row, str(row[READ])) if READ in row else tuple(row)
                 layout = layouts.get(keys) or layouts.setdefault(keys, columns.layout(list(row), row.get(READ)))
                 if "several" not in layout.read or self.reading.source in layout.read.get("source", ()):
-                    self._add(out, place, row, layout)
+                    self._add_for_each_image(out, place, row, layout)
             except (UnusableError, HarmonizeError) as error:
                 out.rows_in += 1
                 self._reject(out, place, str(error), row)
@@ -120,7 +123,11 @@ class TableBatch:
             or layout.read.get("stated", [""])[0]
         ):
             return reading.split, reading.role
-        if (split := reading.splits.get(said := said.lower())) is None:
+        if (said := said.lower()) not in reading.splits and (own := split_in_name(layout.split or "", reading.splits)):
+            said = {"yes": own, "no": "test" if own == "train" else "train"}.get(
+                reading.answers.get(said, ""), said
+            )  # is_test
+        if (split := reading.splits.get(said)) is None:
             cure = "it was left out to prevent a leak" if said == EXCLUDED else "list it under `splits` in a dictionary"
             raise UnusableError(f"split '{said}' is not train, val or test; {cure}")
         return split, reading.roles.get(said)
@@ -143,6 +150,8 @@ class TableBatch:
             paths = (row.get(column) for row in self._rows if isinstance(row, dict))
             served = (f"/{own}" if (own := media_path(p)) else p.strip() for p in paths if isinstance(p, str))
             self._tails[column] = tails_under(served, self.reading.image_root)
+        if path.startswith("..") and (own := under_root(f"{self.reading.folder}/{path}", self.reading.image_root)):
+            return own
         if own := media_path(path):
             return self._tails[column].get(f"/{own}") or under_root(own, None)
         return self._tails[column].get(path)
@@ -160,7 +169,11 @@ class TableBatch:
         if "within_split" in layout.read and record.person and split:
             record = record._replace(person=f"{split}/{record.person}")
         if reading.names and image and not layout.person:
-            record = reading.names(image, split, role)._replace(id=None, annotation=None)
+            named = reading.names(image, split, role)
+            record = record._replace(
+                person=record.person or named.person, camera=camera or named.camera, frame=named.frame
+            )
+            record = record if layout.split else record._replace(split=named.split, role=named.role)
         if BOX in row:
             if row.get(CLASS) and str(row[CLASS]).lower() not in reading.person_classes:
                 raise UnusableError("not a person; `person_classes` in a dictionary lists the classes that are")
@@ -187,6 +200,18 @@ class TableBatch:
             return text is None or text != text
         is_short = len(text) < LONGEST_PLACEHOLDER
         return not text or text.isspace() or (is_short and text.strip().lower() in self.reading.placeholders)
+
+    def _add_for_each_image(self, out: Records, place: int, row: dict[Any, Any], layout: Layout) -> None:
+        if not isinstance(images := row.get(layout.image), list):
+            self._add(out, place, row, layout)
+            return
+        own = Records(0, [])
+        for image in images or [None]:
+            self._add(own, place, row | {layout.image: image}, layout)
+        out.rows += [r._replace(annotation=content_id(f"{r.person} {images} {r.text or r.labels}")) for r in own.rows]
+        out.rejected += own.rejected
+        out.rows_in += own.rows_in
+        out.images_outside_root += own.images_outside_root
 
     def _add(self, out: Records, place: int, row: dict[Any, Any], layout: Layout) -> None:
         record, outside = self._subject(out, row, layout)

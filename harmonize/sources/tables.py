@@ -68,10 +68,14 @@ class _Input:
 
     def _look_at(self, file: Path) -> NoTableError | None:
         try:
-            if chunk := next(chunks := self.tables.chunks(file), None):
-                self.first[file] = self.tables.recognise(file, chunk)
-                if not self.opened:  # the usual single file is then read only once
-                    self.opened[file] = chain([chunk], chunks)
+            ahead, chunks = [], self.tables.chunks(file)
+            for chunk in chunks:
+                ahead.append(chunk)
+                if chunk.rows:
+                    self.first[file] = self.tables.recognise(file, chunk)
+                    break
+            if not self.opened:  # the usual single file is then read only once
+                self.opened[file] = chain(ahead, chunks)
         except NoTableError as error:
             return error
         return None
@@ -106,7 +110,10 @@ class _Input:
             return {}, by_file
         if scopes := columns.among(layout.others, "scope"):
             return {"ids_within": scopes[:1]}, False
-        if scope := restarts_within(self.rows, layout.person, columns.among(layout.others, "weak_scope")):
+        possible = columns.among(layout.others, "weak_scope")
+        if columns.among([layout.person], "track"):
+            possible += columns.among([*layout.others, layout.camera or ""], "camera", "track_scope")
+        if scope := restarts_within(self.rows, layout.person, possible):
             source.ids_may_span = True
             return {"ids_within": [scope]}, False
         return {}, False
@@ -116,6 +123,9 @@ class _Input:
         for file in self.files:
             unit, shown, own = None, self.shown(file), reading
             for chunk in self.opened.pop(file, None) or self.tables.chunks(file):
+                if not chunk.rows:
+                    source.skipped.append(f"{shown}, {chunk.unit}")
+                    continue
                 if chunk.unit != unit:
                     unit, found = chunk.unit, self.tables.recognise(file, chunk)
                     sheet = unit.rpartition(",")[0].partition(" ")[2]
@@ -124,7 +134,7 @@ class _Input:
                     own = replace(
                         reading,
                         columns=columns,
-                        names=FileNames(self.dictionaries, found.images) if found.names_tell else None,
+                        names=FileNames(self.dictionaries) if found.names_tell and not reading.person_rules else None,
                         from_path=from_path(file),
                         split=stated,
                         role=next(
@@ -143,6 +153,10 @@ class _Input:
                         if names:
                             source.columns[role] = list(dict.fromkeys([*source.columns.get(role, []), *names]))
                 yield TableBatch(shown, chunk, own)
+
+
+def _shown_root(root: str) -> str:
+    return Path(root).resolve().as_posix() if Path(root).is_dir() and not Path(root).is_absolute() else root
 
 
 def read(path: Path, options: ReadOptions, dictionaries: Dictionaries, files: list[Path] | None = None) -> Source:
@@ -200,7 +214,9 @@ def read(path: Path, options: ReadOptions, dictionaries: Dictionaries, files: li
         dictionaries.roles,
         dictionaries.placeholders,
         dictionaries.person_classes,
-        options.image_root or (root or folder).resolve().as_posix(),
+        held.tables.answers,
+        folder.resolve().as_posix(),
+        _shown_root(options.image_root) if options.image_root else (root or folder).resolve().as_posix(),
         [(link.match, link.key) for link in entry.links if link.names_person] if entry else [],
     )
     source.batches = held.batches(source, reading, chosen, by_file)

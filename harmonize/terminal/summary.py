@@ -48,7 +48,7 @@ def _understood(source: "SourceInfo") -> Iterator[str]:
     if unread := columns.get("unread"):
         yield f"these columns look like descriptions, and were not read: {_some(unread)}; --text-column names each that is"
     if source.files_skipped:
-        yield f"these files in its folder were not read: {_some(source.files_skipped)}"
+        yield f"these files or sheets were not read: {_some(source.files_skipped)}"
 
 
 def _counted(source: "SourceInfo") -> Iterator[str]:

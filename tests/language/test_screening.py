@@ -5,6 +5,7 @@ import harmonize
 NOT_OURS = [
     "Eine Frau, sie hat eine rote Jacke und man sieht einen Rucksack.",
     "sin sombrero",
+    "Mujer sin shorts, top negro",
     "Un homme avec un pull orange et un short beige.",
     "De man draagt een rode jas en een jeans.",
     "Mies, jolla on punainen takki ja shorts.",

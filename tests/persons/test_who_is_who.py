@@ -89,7 +89,13 @@ def test_folders_of_one_name_keep_their_persons_and_images(tmp_path):
 
 @pytest.mark.parametrize(
     "names",
-    [("jan/captions", "feb/captions"), ("a/week1", "b/week2"), ("d/mine", "d/yours"), ("d/train/x", "d/test/y")],
+    [
+        ("jan/captions", "feb/captions"),
+        ("a/week1", "b/week2"),
+        ("2024-01/mall", "2024-02/shop"),
+        ("d/mine", "d/yours"),
+        ("d/train/x", "d/test/y"),
+    ],
 )
 def test_ids_that_may_share_a_numbering_share_a_split_until_a_flag_settles_it(tmp_path, names):
     rows = [
@@ -202,6 +208,9 @@ def test_a_draw_is_made_once_for_all_who_must_stay_together(tmp_path):
         ("id,Person Name,text", lambda n: (n, f"p{n // 4}", "a man"), 5),
         ("dataset,pid,text", lambda n: ("ab"[n % 2], n // 4, "a man"), 10),
         ("video,pid,text", lambda n: ("ab"[n % 2], n // 4, "a man"), 10),
+        ("camera,track_id,text", lambda n: (n % 2, n // 4, "a man"), 10),
+        ("camera,pid,text", lambda n: (n % 2, n // 4, "a man"), 5),
+        ("image,text", lambda n: (f"{1 + n // 4:04}_c{n % 4}s1_000001_00.jpg", "a man"), 5),
         ("video,pid,text", lambda n: ("ab"[n % 2], 50 + n // 4, "a man"), 5),
         ("dataset,pid,text", lambda n: (("train", "test")[n % 2], n // 4, "a man"), 5),
     ],
@@ -268,3 +277,31 @@ def test_many_sources_that_share_persons_keep_the_manifest_small(tmp_path):
     datasets = [convert(csv(tmp_path / f"s{n}.csv", "pid,text", [(p, f"{t} {n}") for p, t in rows])) for n in range(12)]
     manifest = json.loads((merged(tmp_path, *datasets, ids="shared").folder / "manifest.json").read_text())
     assert len({(entry["source"], entry["reference"]) for entry in manifest["agreement"]}) == 12 * 4
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        (
+            "split,image,text",
+            [("train", "https://cdn.example/7.jpg", "a man"), ("test", "https://cdn.example/7.jpg", "a boy")],
+        ),
+        ("split,pid,text", [("train", "0018", "x"), ("test", "18", "y")]),
+        ("is_test,pid,text", [("False", 1, "x"), ("True", 1, "y")]),
+        ("isTrain,pid,text", [(1, 1, "x"), (0, 1, "y")]),
+    ],
+)
+def test_other_ways_of_being_in_two_splits(tmp_path, header, rows):
+    assert table(convert(csv(tmp_path / "a.csv", header, rows)))["split"].tolist() == ["excluded", "test"]
+
+
+def test_numbers_that_start_again_in_each_folder(tmp_path):
+    for name in ("train/north/1/a.png", "train/north/2/a.png", "test/south/1/a.png"):
+        photo(tmp_path / "set" / name, name)
+    assert splits(convert(tmp_path / "set")) == {
+        "set:north/1": ["excluded"],
+        "set:north/2": ["train"],
+        "set:south/1": ["test"],
+    }
+    assert splits(convert(tmp_path / "set", ids_within="folder"))["set:north/1"] == ["train"]
+    assert splits(convert(tmp_path / "set", ids_within="none"))["set:1"] == ["excluded", "test"]

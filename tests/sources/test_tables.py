@@ -45,6 +45,7 @@ VARIANTS = {
     "by-id.json": {row["id"]: {key: row[key] for key in row if key != "id"} for row in ROWS},
     "by-image.json": {row["image"]: {key: row[key] for key in row if key != "image"} for row in ROWS},
     "by-split.json": {row["split"]: [{key: row[key] for key in row if key != "split"}] for row in ROWS},
+    "pandas.json": pd.DataFrame(ROWS).to_json(orient="split"),
     "beside-categories.json": {"categories": [{"id": 1, "name": "person"}], "annotations": ROWS},
     "book.xlsx": workbook(
         {

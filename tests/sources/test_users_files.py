@@ -1,9 +1,11 @@
 """Re-ID folders, labelling tools' exports, coded labels, and our own tables read back."""
 
 import csv
+import io
 import json
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from scipy.io import savemat
@@ -12,7 +14,7 @@ import harmonize
 from harmonize import HarmonizeError
 from harmonize.curate.drafting import draft, write_draft
 from tests import coded
-from tests.helpers import convert, known, overlay, photo, run, table, write
+from tests.helpers import convert, known, overlay, photo, run, table, workbook, write
 
 SHOP = "sources: {shop: {labels: {sex: {M: {gender: male}, F: {gender: female}}, top: {red: {torso_color: red in pink|red}}}}}"
 
@@ -359,3 +361,50 @@ def test_a_labels_own_word_counts_where_nothing_narrows_its_set(tmp_path):
     assert pd.read_csv(tmp_path / "upar.csv")["UpperBody-Color-Red"].tolist() == [1, 0, 0]
     with pytest.raises(HarmonizeError, match="'blue' does not lie in"):
         harmonize.Dictionaries.load(overlay(tmp_path, SHOP.replace("red in", "blue in")))
+
+
+def test_merged_cells_cover_their_rows_and_a_sheet_with_no_header_is_named(tmp_path):
+    book = openpyxl.load_workbook(
+        io.BytesIO(
+            workbook({"A": [["pid", "text"], [1, "a man"], [None, "a hat"], [None, "a boy"]], "More": [[2, "a cap"]]})
+        )
+    )
+    book["A"].merge_cells("A2:A3")
+    book.save(tmp_path / "a.xlsx")
+    dataset = convert(tmp_path / "a.xlsx")
+    assert cells(dataset, "person_id") == [["a:1"], ["a:1"], ["-"]]
+    assert dataset.manifest.sources[0].files_skipped == ["a.xlsx, sheet More"]
+
+
+def test_lists_by_person_and_lists_of_images(tmp_path):
+    people = {f"p{n}": [{"images": [f"{n}a.png", f"{n}b.png"], "text": "a man"}] for n in range(60)}
+    assert (
+        convert(write(tmp_path / "a.json", people)).persons()[["rows", "annotations"]].to_numpy().tolist()
+        == [[2, 1]] * 60
+    )
+
+
+def test_a_path_through_the_parent_folder_counts_under_its_image_root(tmp_path):
+    image = photo(tmp_path / "crops/a.png", 1)
+    file = write(tmp_path / "labels/a.csv", "image,text\n../crops/a.png,a man")
+    assert coded.pictures(convert(file, image_root=str(image.parent))) == [image]
+
+
+def test_a_list_with_the_labels_names_above_it(tmp_path):
+    file = write(tmp_path / "a.txt", "3\nMale Hat\n1.jpg 1 -1\n2.jpg -1 1\n3.jpg 1 1\n")
+    assert cells(convert(file), "image", "source_labels")[0] == ["1.jpg", '{"Male":"1","Hat":"-1"}']
+
+
+def test_coco_with_a_folder_for_each_split(tmp_path):
+    for split in ("train", "test"):
+        photo(tmp_path / "set" / split / "a.png", split)
+        box = {"id": 1, "image_id": 1, "category_id": 1, "bbox": [1, 1, 20, 40]}
+        write(
+            tmp_path / "set" / split / "_annotations.coco.json",
+            {
+                "categories": [{"id": 1, "name": "person"}],
+                "images": [{"id": 1, "file_name": "a.png"}],
+                "annotations": [box],
+            },
+        )
+    assert cells(convert(tmp_path / "set"), "image", "split") == [["test/a.png", "test"], ["train/a.png", "train"]]
