@@ -48,7 +48,7 @@ def data_commands(inputs: Inputs, parser_rate: float) -> Iterator[Timed]:
 
 def retrieval_commands(inputs: Inputs) -> Iterator[Timed]:
     out, index, vectors = inputs.folder, inputs.folder / "index", inputs.folder / "vectors.pt"
-    encoder = json.loads((inputs.run / "run.json").read_bytes())["config"]["image_encoder"]
+    encoder = json.loads((inputs.run / "run.json").read_bytes())["config"]["encoders"]["image_encoder"]
 
     def plain(script: str, *arguments: object) -> tuple[str, float]:
         return "plain transformers", python("-c", script, encoder, *arguments).seconds

@@ -64,7 +64,7 @@ def retrieval_functions(inputs: Inputs) -> Iterator[Timed]:
     yield from _timed(
         {
             "load_config": lambda: retrieval.load_config("cpu"),
-            "load_run": lambda: retrieval.load_run(inputs.run).model.encoders.load(),
+            "load_run": lambda: retrieval.load_run(inputs.run).model.main.encoders.load(),
             "load_detector": retrieval.load_detector,
             "open_query_image": lambda: retrieval.open_query_image(inputs.photo),
             "parse_box": lambda: retrieval.parse_box("1,2,3,4"),

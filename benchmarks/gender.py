@@ -5,7 +5,7 @@ import sys
 import retrieval
 from harmonize import Dataset
 from retrieval.data.rows import read_rows, with_crops
-from retrieval.evaluation.protocols import embed, judge, tasks
+from retrieval.ranking.tasks import embed, judge, tasks
 
 
 def main(dataset: Dataset, run: retrieval.Run) -> None:

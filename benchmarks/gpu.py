@@ -1,6 +1,6 @@
 """Training and indexing beside a plain eager float32 loop: `python -m benchmarks.gpu`.
 
-It draws its images and gives a full-size SigLIP random weights, so it needs no download.
+It trains the `gpu` preset on drawn images, with random weights in its networks, so it needs no download.
 `--tiny` swaps in a tiny one, to check the benchmark itself without a GPU.
 """
 
@@ -18,13 +18,15 @@ import harmonize
 import retrieval
 from benchmarks.measure import seconds
 from examples import make_sample, make_tiny_model
-from retrieval.model.devices import best_device
+from retrieval.devices import best_device
 from retrieval.search.indexing import photos_in
+
+SIGLIP2_WORDS = 256_000
 
 
 def _full_size(folder: Path) -> None:
     settings = transformers.SiglipConfig(
-        text_config={"vocab_size": 1000, "pad_token_id": 0, "bos_token_id": 1, "eos_token_id": 1}
+        text_config={"vocab_size": SIGLIP2_WORDS, "pad_token_id": 0, "bos_token_id": 1, "eos_token_id": 1}
     )
     transformers.SiglipModel(settings).save_pretrained(folder)
     transformers.SiglipImageProcessor().save_pretrained(folder)
@@ -68,7 +70,7 @@ def _plain_loops(
 
 
 def main(folder: Path, tiny: bool) -> None:
-    batch, steps, size = (16, 10, 32) if tiny else (128, 60, 224)
+    batch, steps = (16, 10) if tiny else (retrieval.load_config("gpu").data.batch_size, 60)
     make_sample.make(folder, persons=60 if tiny else 900)
     make_tiny_model.make(folder)
     encoder, dataset = folder / "tiny-siglip", harmonize.convert(folder / "captions", folder / "dataset")
@@ -77,19 +79,21 @@ def main(folder: Path, tiny: bool) -> None:
     overrides = [
         f"image_encoder={encoder}",
         f"text_encoder={encoder}",
-        f"image_size=[{size}, {size}]",
-        "grid=[7, 7]",
-        "gna_steps=0",
-        "reid=null",
+        f"steps={2 * steps}",
+        f"validate_every={steps}",
+        "epochs=null",
     ]
-    overrides += [f"batch_size={batch}", f"steps={2 * steps}", f"validate_every={steps}", *["layers=[1]"] * tiny]
+    overrides += ["gna_steps=0", "reid={pretrained: false, steps: 2, context_steps: 0}"]
+    overrides += ["layers=[1]", "image_size=[32, 32]", f"batch_size={batch}", "reid=null"] * tiny
     marks: list[float] = []  # the second half of the run is timed, validation included, compilation not
     run = retrieval.train(
         dataset,
         folder / "run",
         retrieval.load_config("gpu", None, overrides),
-        report=lambda _: marks.append(time.perf_counter()),
+        report=lambda said: marks.append(time.perf_counter()) if said.startswith("main step") else None,
     )
+    if torch.cuda.is_available():
+        print(f"training held {torch.cuda.max_memory_reserved() / 2**30:.1f} GiB at most")
     files = photos_in(folder / "market")
     plain_train, plain_index = _plain_loops(encoder, files, dataset.table("attributes")["text"].to_pylist(), batch)
     plain_train(2)

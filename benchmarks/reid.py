@@ -32,7 +32,7 @@ def main(dataset: Dataset, runs: Path, arms: list[str]) -> None:
         run = retrieval.load_run(runs / arm)
         assert run.info
         test = retrieval.evaluate(run, dataset, ["image"], ["market-1501"])["image"]
-        print(f"{arm}: validation mAP {run.info.validation['image_map']}; test {test}", flush=True)
+        print(f"{arm}: validation mAP {run.info.validation['main.image_map']}; test {test}", flush=True)
 
 
 if __name__ == "__main__":

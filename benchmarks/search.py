@@ -22,10 +22,10 @@ import retrieval
 from benchmarks.measure import seconds
 from harmonize import Dataset
 from retrieval.data.rows import read_rows, with_crops
-from retrieval.evaluation.metrics import outcomes, rank_matches
-from retrieval.model.scoring import Gallery, scores
+from retrieval.model.scoring import Gallery
+from retrieval.ranking.metrics import outcomes, rank_matches
 from retrieval.rerankers.company import Frames
-from retrieval.rerankers.sr_gcn import context_gains
+from retrieval.rerankers.reranker import Asked
 from retrieval.search.index import ITEMS, open_for_adding
 from retrieval.search.indexing import photos_in
 
@@ -37,7 +37,7 @@ def indexing(run: retrieval.Run, photos: Path, folder: Path) -> None:
     files = [
         shutil.copy(file, folder / "photos" / f"{n}{file.suffix}") for n, file in enumerate(photos_in(photos)[:PHOTOS])
     ]
-    name = run.model.config.image_encoder
+    name = run.model.main.config.encoders.image_encoder
     network, processor = (
         transformers.AutoModel.from_pretrained(name).eval(),
         transformers.AutoImageProcessor.from_pretrained(name),
@@ -73,11 +73,11 @@ def searching(run: retrieval.Run, dataset: Dataset, folder: Path) -> None:
             vectors *= one.vectors.norm(dim=1, keepdim=True) / vectors.norm(dim=1, keepdim=True)
             blend = Gallery(vectors.half(), one.probabilities.lerp(other.probabilities, share).half())
             index.add(blend, pa.table([pa.nulls(SEGMENT, field.type) for field in ITEMS], schema=ITEMS))
-            exact.append(scores(queries, blend, model.columns, model.calibration.text))
+            exact.append(model.scores(queries, blend))
     searcher, times, recalls = retrieval.Searcher(folder / "large", run), [], []
     for number, best in enumerate(torch.cat(exact, 1).topk(10).indices.tolist()):
         start = time.perf_counter()
-        found = searcher.rank([(queries.take(slice(number, number + 1)), model.calibration.text)], 10)[0]
+        found = searcher.rank([queries.take(slice(number, number + 1))], 10)[0]
         times.append(1000 * (time.perf_counter() - start))
         recalls.append(len(set(found) & set(best)) / 10)
     print(
@@ -86,12 +86,12 @@ def searching(run: retrieval.Run, dataset: Dataset, folder: Path) -> None:
 
 
 def rectifying(run: retrieval.Run) -> None:
-    model = run.model.for_photos
+    model, rectifier = run.model, run.model.reranker("sr_gcn")
     vectors = torch.nn.functional.normalize(torch.randn(20_000, model.size))
-    for crowd in (3, 10) if model.rectifier else ():
-        assert model.rectifier
+    for crowd in (3, 10) if rectifier else ():
+        assert rectifier
         frames = Frames(np.arange(len(vectors)) // crowd, vectors.__getitem__)
-        rectify = partial(context_gains, model.rectifier, frames.company(np.array([0])), vectors @ vectors[0], frames)
+        rectify = partial(rectifier.gains, Asked(company=frames.company(np.array([0]))), vectors @ vectors[0], frames)
         print(f"rectifying the best 100, with {crowd} persons in every frame: {1000 * seconds(rectify, 51):.1f} ms")
 
 

@@ -14,6 +14,7 @@ __all__ = [
     "Searcher",
     "annotate",
     "build_index",
+    "compare",
     "evaluate",
     "load_config",
     "load_detector",
@@ -21,15 +22,18 @@ __all__ = [
     "open_query_image",
     "parse_box",
     "train",
+    "use_device",
 ]
 
 if TYPE_CHECKING:
     from retrieval.baselines.lsscdl import Lsscdl
+    from retrieval.comparing import compare
     from retrieval.config import Config, load_config
-    from retrieval.data.detection import load_detector
     from retrieval.data.images import open_query_image, parse_box
+    from retrieval.devices import use_device
     from retrieval.evaluation.run import evaluate
     from retrieval.model.checkpoint import Run, load_run
+    from retrieval.model.detection import load_detector
     from retrieval.search.indexing import annotate, build_index
     from retrieval.search.searching import Hit, Query, Searcher
     from retrieval.training.run import train
@@ -37,8 +41,10 @@ else:
     __getattr__ = lazy_names(
         __name__,
         {
+            "comparing": "compare",
+            "devices": "use_device",
             "config": "Config load_config",
-            "data.detection": "load_detector",
+            "model.detection": "load_detector",
             "evaluation.run": "evaluate",
             "data.images": "open_query_image parse_box",
             "model.checkpoint": "Run load_run",

@@ -31,6 +31,20 @@ DetectorOption = Annotated[
 ]
 
 
+def _use_device(name: str | None) -> str | None:
+    if name:
+        retrieval.use_device(name)
+    return name
+
+
+Device = Annotated[
+    str | None, typer.Option(callback=_use_device, help="cpu, cuda or cuda:N. Default: a GPU if there is one.")
+]
+Preset = Annotated[str | None, typer.Option(help="cpu, gpu, or reid for photo queries alone. Default: cpu or gpu.")]
+ConfigFile = Annotated[Path | None, typer.Option(metavar="FILE", help="YAML settings, laid over the preset.")]
+Overrides = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="One setting.")]
+
+
 def _names(given: list[str] | None) -> list[str]:
     return [name.strip() for names in given or [] for name in names.split(",") if name.strip()]
 
@@ -39,20 +53,21 @@ def _names(given: list[str] | None) -> list[str]:
 def train(
     dataset: DatasetArgument,
     output: Annotated[Path, typer.Option("-o", "--output", metavar="RUN", help="A folder for the run.")],
-    preset: Annotated[
-        str | None, typer.Option(help="cpu, gpu, or reid for photo queries alone. Default: cpu or gpu.")
-    ] = None,
-    config: Annotated[Path | None, typer.Option(metavar="FILE", help="YAML settings, laid over the preset.")] = None,
-    overrides: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="One setting.")] = None,
+    preset: Preset = None,
+    config: ConfigFile = None,
+    overrides: Overrides = None,
     sources: Sources = None,
     image_root: ImageRootsOption = None,
+    device: Device = None,
 ) -> None:
     """Train on a dataset's train rows. The same command resumes a run that was stopped."""
     opened = harmonize.Dataset(dataset, terminal.image_roots(image_root))
     run = retrieval.train(opened, output, retrieval.load_config(preset, config, overrides or []), _names(sources))
     assert run.info
     if os.environ.get("RANK", "0") == "0":  # once, under torchrun
-        print(f"Wrote {output}, with the weights of step {run.info.validation['step']:,.0f}, which validated best.")
+        print(
+            f"Wrote {output}, with the weights of step {run.info.validation['main.step']:,.0f}, which validated best."
+        )
 
 
 @app.command()
@@ -69,6 +84,7 @@ def evaluate(
     detector: DetectorOption = None,
     image_root: ImageRootsOption = None,
     as_json: JsonOption = False,
+    device: Device = None,
 ) -> None:
     """Measure a model on a dataset's test persons, in per cent."""
     opened, folder = (
@@ -76,7 +92,7 @@ def evaluate(
         Path(run if Path(run).is_dir() else ".", "results"),
     )
     loaded = retrieval.load_run(run)
-    from retrieval.data.detection import DEFAULT_DETECTOR
+    from retrieval.model.detection import DEFAULT_DETECTOR
 
     found = retrieval.evaluate(
         loaded, opened, _names(protocols), _names(sources), results or folder, detector=detector or DEFAULT_DETECTOR
@@ -95,6 +111,34 @@ def evaluate(
 
 
 @app.command()
+def compare(
+    dataset: DatasetArgument,
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="RUNS", help="A folder for the arms' runs.")],
+    unseen: Annotated[list[str] | None, typer.Option(metavar="A,B", help="Sources that are only tested on.")] = None,
+    seeds: Annotated[int, typer.Option(min=1, help="Runs of each arm.")] = 3,
+    preset: Preset = None,
+    config: ConfigFile = None,
+    overrides: Overrides = None,
+    sources: Sources = None,
+    image_root: ImageRootsOption = None,
+    as_json: JsonOption = False,
+    device: Device = None,
+) -> None:
+    """Measure what merging is worth: train on each source and on all, and test text and attributes on every source."""
+    opened, settings = (
+        harmonize.Dataset(dataset, terminal.image_roots(image_root)),
+        retrieval.load_config(preset, config, overrides or []),
+    )
+    found = retrieval.compare(opened, output, settings, _names(sources), _names(unseen), seeds)
+    if as_json:
+        terminal.print_json([line._asdict() for line in found])
+    else:
+        terminal.print_table(
+            ["tested on", "protocol", "trained on", "rank1", "map", "the merge's lead", "its interval"], found
+        )
+
+
+@app.command()
 def index(
     run: RunArgument,
     photos: Photos,
@@ -107,10 +151,11 @@ def index(
         Path | None, typer.Option(metavar="CSV", help="Your own boxes: image,left,top,width,height.")
     ] = None,
     every: Annotated[float, typer.Option(min=0, metavar="SECONDS", help="The time between a video's frames.")] = 1,
+    device: Device = None,
 ) -> None:
     """Embed photos of single persons, or the persons in whole frames. Files already in the index are skipped."""
     loaded = retrieval.load_run(run)
-    from retrieval.data.detection import DEFAULT_DETECTOR, GivenBoxes
+    from retrieval.model.detection import DEFAULT_DETECTOR, GivenBoxes
 
     chosen = GivenBoxes.from_csv(boxes, photos) if boxes else None
     finder = chosen or (retrieval.load_detector(detector or DEFAULT_DETECTOR) if frames or detector else None)
@@ -152,9 +197,13 @@ def search(
     top: Annotated[int, typer.Option(min=1, help="How many hits.")] = 10,
     rerank: Annotated[bool, typer.Option("--rerank", help="Re-rank with GNA-RNN, and show its word gates.")] = False,
     context: Annotated[bool, typer.Option(help="In whole frames, let a person's company count.")] = True,
+    pool: Annotated[
+        bool, typer.Option("--pool", help="Let hits that look like one person pool their evidence.")
+    ] = False,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a contact sheet.")] = None,
     model: ModelOption = None,
     as_json: JsonOption = False,
+    device: Device = None,
 ) -> None:
     """Find people by description, attributes, photo, or several at once."""
     if not (text or attributes or image):
@@ -162,7 +211,7 @@ def search(
     if box and not image:
         raise harmonize.HarmonizeError("--box says where in --image the person is, so it needs --image")
     query = retrieval.Query(text, attributes, image, retrieval.parse_box(box) if box else None)
-    hits = retrieval.Searcher(folder, model).search(query, top, rerank, context)
+    hits = retrieval.Searcher(folder, model).search(query, top, rerank, context, pool)
     if html:
         from harmonize.pages import write_page
         from retrieval.search.page import contact_sheet
@@ -176,7 +225,10 @@ def search(
 
 @app.command()
 def serve(
-    folder: IndexArgument, port: Annotated[int, typer.Option(min=0, max=65535)] = 8001, model: ModelOption = None
+    folder: IndexArgument,
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8001,
+    model: ModelOption = None,
+    device: Device = None,
 ) -> None:
     """Search from a page on this machine."""
     searcher = retrieval.Searcher(folder, model)
@@ -193,6 +245,7 @@ def annotate(
     output: Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="A folder for the dataset.")],
     overwrite: OverwriteOption = False,
     as_json: JsonOption = False,
+    device: Device = None,
 ) -> None:
     """Predict attributes for unlabelled photos, as a harmonized dataset whose rows are marked as predicted."""
     from harmonize.terminal.summary import print_summary

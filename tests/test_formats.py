@@ -49,7 +49,7 @@ def test_a_run_with_a_re_id_network_and_its_frames_give_the_same_hits():
     searcher = retrieval.Searcher(STORED / "frames-index", str(STORED / "frames-run"))
     expected = json.loads((STORED / "frames-hits.json").read_text())
     hits = searcher.search(retrieval.Query(attributes=expected["attributes"]), 24)
-    assert searcher.run.model.reid.rectifier
+    assert searcher.run.model.reranker("sr_gcn")
     assert {f"{hit.file} {hit.box[0]:.0f}": hit.score for hit in hits} == pytest.approx(expected["scores"], abs=0.01)
 
 

@@ -132,7 +132,7 @@ def _of_object(path: Path, options: ReadOptions, known: KnownNames) -> Iterator[
         )
         return
     lists = [key for key, member in members.items() if member.is_list]
-    fitting = {key: names for key, member in members.items() if (names := known(member.record_keys))}
+    fitting = {key: count for key, member in members.items() if (count := known(member.record_keys))}
     by_records = any(known(m.keys) or key.lower().endswith(IMAGE_SUFFIXES) for key, m in members.items())
     is_keyed = len(members) == MANY_KEYS or len(fitting) > MOST_LISTS or (by_records and not fitting)
     if not options.json_key and is_keyed:

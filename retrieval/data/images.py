@@ -1,7 +1,9 @@
 """Crops: reading them, and telling them apart by content."""
 
+import hashlib
 import io
 import math
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -12,8 +14,7 @@ import numpy as np
 import torch
 from PIL import Image, ImageOps
 
-from harmonize import HarmonizeError, image_facts
-from retrieval.model.feature_cache import content_key
+from harmonize import HarmonizeError, cache_root, image_facts
 
 Box = tuple[float, float, float, float]  # left, top, width, height
 BROKEN = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)  # what Pillow raises for a bad file
@@ -24,6 +25,11 @@ Prepared = TypeVar("Prepared")
 class Crop(NamedTuple):
     file: Path
     box: Box | None = None
+    cut_out: Path | None = None  # the box as a file of its own, so that its frame is decoded only once
+
+
+def content_key(content: bytes) -> str:
+    return hashlib.blake2b(content, digest_size=12).hexdigest()
 
 
 def open_image(source: Path | bytes) -> Image.Image:
@@ -76,6 +82,9 @@ def to_pixels(image: Image.Image, size: tuple[int, int]) -> torch.Tensor:
 
 
 def load(crop: Crop) -> Image.Image:
+    with suppress(*BROKEN):  # the cache may be deleted at any time
+        if crop.cut_out:
+            return open_image(crop.cut_out)
     return cut(open_image(crop.file), crop.box)
 
 
@@ -97,9 +106,24 @@ def load_ahead(
             yield ready
 
 
-def contents(crops: Sequence[Crop]) -> list[tuple[str | None, bytes | None]]:
-    """A key for each crop's pixels, and its fingerprint. Both are None where the file or the box is broken."""
-    found: list[tuple[str | None, bytes | None]] = [(None, None)] * len(crops)
+class Content(NamedTuple):
+    crop: Crop
+    key: str  # of its pixels
+    fingerprint: bytes | None
+
+
+def _kept(piece: Image.Image, key: str) -> Path:
+    path = cache_root() / "crops" / key[:2] / f"{key}.png"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        piece.save(draft := path.with_suffix(f".{os.getpid()}.tmp"), "PNG", compress_level=1)
+        draft.replace(path)
+    return path
+
+
+def contents(crops: Sequence[Crop]) -> list[Content | None]:
+    """None where the file or the box is broken."""
+    found: list[Content | None] = [None] * len(crops)
     by_file: dict[Path, list[int]] = {}
     for position, crop in enumerate(crops):
         by_file.setdefault(crop.file, []).append(position)
@@ -112,6 +136,6 @@ def contents(crops: Sequence[Crop]) -> list[tuple[str | None, bytes | None]]:
         boxes = [crops[position].box for position in positions]
         for position, box, facts in zip(positions, boxes, image_facts(content, boxes), strict=True):
             with suppress(ValueError):
-                cut(image, box)
-                found[position] = content_key(f"{key} {box}".encode()) if box else key, facts.fingerprint
+                own = content_key(f"{key} {box}".encode()) if box else key
+                found[position] = Content(Crop(file, box, box and _kept(cut(image, box), own)), own, facts.fingerprint)
     return found

@@ -13,7 +13,8 @@ import torch
 
 from harmonize import Dataset, HarmonizeError, Scheme, Traces, likeliest_parts, traces
 from harmonize.columns import ANY, EXCLUDED, RECORD_COLUMNS
-from retrieval.data.images import Crop, contents
+from retrieval.config import DataSettings
+from retrieval.data.images import Content, Crop, contents
 
 HELD_OUT = 10  # one training person in so many validates a source that has no validation persons
 Report = Callable[[str], None]
@@ -40,24 +41,21 @@ def with_crops(rows: pd.DataFrame, dataset: Dataset, what: str, report: Report) 
     distinct = dict.fromkeys(filter(None, places))
     crops = {place: Crop(file, place[2]) for place in distinct if (file := dataset.image_file(*place[:2]))}
     read = dict(zip(crops, contents(list(crops.values())), strict=True))
-    keys = {place: key for place, (key, _) in read.items()}
     for source in sorted({place[0] for place in distinct}):
         own = [place for place in distinct if place[0] == source]
         missing, broken = (
             sum(place not in crops for place in own),
-            [place[1] for place in own if keys.get(place, "") is None],
+            [place[1] for place in own if read.get(place, "") is None],
         )
         if missing or broken:
             example = f" (such as {broken[0]})" if broken else ""
             report(
                 f"{source}, {what}: of {len(own):,} images, {missing:,} are missing and {len(broken):,} broken{example}."
             )
-    rows = rows.assign(
-        crop=pd.Series([crops.get(place) for place in places], rows.index, object),
-        key=[keys.get(place) for place in places],
-        fingerprint=pd.Series([read[place][1] if place in read else None for place in places], rows.index, object),
+    columns = pd.DataFrame(
+        [read.get(place) or (None,) * 3 for place in places], rows.index, list(Content._fields), object
     )
-    return rows[rows["key"].notna()]
+    return rows.assign(**columns)[columns["key"].notna()].astype({"key": str})
 
 
 def traces_of(rows: pd.DataFrame, dataset: Dataset) -> dict[str, Traces]:
@@ -94,6 +92,24 @@ class TrainingRows:
     train: pd.DataFrame
     validation: pd.DataFrame
 
+    def chosen(self, settings: DataSettings) -> "TrainingRows":
+        """Those that one branch uses."""
+        train, validation = self.train, self.validation
+        for source, most in settings.most_persons.items():
+            persons = train.loc[train["source"] == source, "person_id"].dropna().unique()
+            train = train[(train["source"] != source) | train["person_id"].isin(sorted(persons, key=_draw)[:most])]
+        if not settings.bare_images and all(len(_not_bare(rows)) for rows in (train, validation)):
+            train, validation = _not_bare(train), _not_bare(validation)
+        return TrainingRows(_capped(train, settings.images_per_person), _capped(validation, settings.images_per_person))
+
+
+def _draw(name: str) -> int:
+    return int(hashlib.sha256(name.encode()).hexdigest(), 16)
+
+
+def _not_bare(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows["text"].notna() | rows.filter(regex=f"{ANY}$").any(axis=1)]
+
 
 def _capped(rows: pd.DataFrame, most: int | None) -> pd.DataFrame:
     """At most so many labelled images of a person, chosen by content so that the choice is the same everywhere."""
@@ -101,9 +117,7 @@ def _capped(rows: pd.DataFrame, most: int | None) -> pd.DataFrame:
     return rows.drop(rank.index[rank > most]) if most else rows
 
 
-def training_rows(
-    dataset: Dataset, sources: Sequence[str], images_per_person: int | None, report: Report
-) -> TrainingRows:
+def training_rows(dataset: Dataset, sources: Sequence[str], report: Report) -> TrainingRows:
     rows = read_rows(dataset, sources)
     rows = rows[~rows["role"].isin(["gt_bbox", "junk", "distractor"])]  # gt_bbox repeats the detected crops
     persons = dataset.table("persons", ["person_id", "split"]).to_pandas()
@@ -121,12 +135,12 @@ def training_rows(
         )
         raise HarmonizeError(f"{dataset.name}: no row of the train split has an image that can be read; {cure}")
     who = train["person_id"].fillna(train["key"])
-    drawn = who.map(lambda name: int(hashlib.sha256(name.encode()).hexdigest(), 16) % HELD_OUT == 0)
+    drawn = who.map(lambda name: _draw(name) % HELD_OUT == 0)
     held_out = who.isin(who[drawn & ~train["source"].isin(validation["source"])])
     train, validation = train[~held_out], pd.concat([validation, train[held_out]])
     if train.empty or validation.empty:
         raise HarmonizeError(f"{dataset.name}: too few persons to train on some and validate on others")
-    return TrainingRows(_capped(train, images_per_person), _capped(validation, images_per_person))
+    return TrainingRows(train, validation)
 
 
 def framed(rows: pd.DataFrame) -> pd.DataFrame:

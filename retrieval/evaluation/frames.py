@@ -13,15 +13,15 @@ from torch import Tensor
 from harmonize import Dataset
 from harmonize.progress import progress
 from retrieval.data import images
-from retrieval.data.detection import Detection, Detector
 from retrieval.data.rows import read_rows, sets_of
-from retrieval.evaluation.metrics import Floats, Outcomes, detection_average_precision, outcomes, overlaps, rank_matches
-from retrieval.evaluation.protocols import pictures_of
-from retrieval.model.model import Model
-from retrieval.model.scoring import Gallery, Queries, scores
+from retrieval.model.detection import Detection, Detector
+from retrieval.model.retriever import Retriever
+from retrieval.model.scoring import Gallery, Queries
+from retrieval.ranking.frames import are_others, embed_persons
+from retrieval.ranking.metrics import Floats, Outcomes, detection_average_precision, outcomes, overlaps, rank_matches
+from retrieval.ranking.tasks import pictures_of
 from retrieval.rerankers.company import Company, Frames
-from retrieval.rerankers.sr_gcn import context_gains
-from retrieval.search.frames import are_others, embed_persons
+from retrieval.rerankers.reranker import Asked, Reranker
 
 TASK2_GOOD_OVERLAP = 0.4
 BOTH_EDGES = np.array([0, 0, 1, 1])  # the organisers' boxes include their last row and column
@@ -42,7 +42,7 @@ def _boxes(rows: pd.DataFrame) -> Floats:
     return np.array(rows["box"].tolist(), float).reshape(-1, 4)
 
 
-def detect_all(model: Model, rows: pd.DataFrame, detector: Detector) -> Detected:
+def detect_all(model: Retriever, rows: pd.DataFrame, detector: Detector) -> Detected:
     numbers, files = pd.factorize(pd.Series([crop.file for crop in rows["crop"]]))
     detections, frame, boxes, galleries = [], list[int](), [], []
     with progress("frames searched", len(files)) as advance:
@@ -80,23 +80,24 @@ def detection_figures(searched: list[Detected]) -> dict[str, float]:
     return {"ap": round(100 * precision, 2), "recall": round(100 * recall, 2), "frames": len(frames)}
 
 
-def _score(model: Model, found: Detected, queries: Queries, weight: float) -> Floats:
-    return scores(queries, found.gallery, model.columns, weight)[0].numpy() if found.gallery else np.zeros(0)
+def _score(model: Retriever, found: Detected, queries: Queries) -> Floats:
+    return model.scores(queries, found.gallery)[0].numpy() if found.gallery else np.zeros(0)
 
 
-def _photo_scorer(model: Model, found: Detected, rectify: bool) -> Callable[[Tensor, int, Floats], Floats]:
-    """It takes a person's embedding by the network for photos, their frame and their box."""
+def _photo_scorer(
+    model: Retriever, found: Detected, reranker: Reranker | None
+) -> Callable[[Tensor, int, Floats], Floats]:
+    """It takes a person's embedding, their frame and their box."""
     if not found.gallery:
         return lambda vector, frame, box: np.zeros(0)
-    network, vectors = model.for_photos, model.photo_part(found.gallery.vectors)
-    frames = Frames(found.frame, vectors.__getitem__)
+    gallery, frames = found.gallery, Frames(found.frame, found.gallery.vectors.__getitem__)
 
     def score(vector: Tensor, frame: int, box: Floats) -> Floats:
-        likeness = vectors @ vector
-        if rectify and network.rectifier:
+        likeness = model.scores(model.photo_queries(vector[None]), gallery)[0]
+        if reranker:
             there = np.flatnonzero(found.frame == frame)
-            query = Company(vector[None], vectors[there[are_others(found.boxes[there], box)]][None])
-            likeness += network.calibration.context * context_gains(network.rectifier, query, likeness, frames)
+            query = Company(vector[None], gallery.vectors[there[are_others(found.boxes[there], box)]][None])
+            likeness = reranker(Asked(company=query), likeness, frames)
         return likeness.numpy()
 
     return score
@@ -113,7 +114,7 @@ def _galleries(queries: pd.DataFrame, found: Detected) -> Iterator[np.ndarray]:
         yield searched
 
 
-def person_search(model: Model, searched: list[Detected], rectify: bool = False) -> Outcomes:
+def person_search(model: Retriever, searched: list[Detected], reranker: Reranker | None = None) -> Outcomes:
     """One hit a frame, the query's frame left out, and AP multiplied by recall, so that a missed person costs."""
 
     def ranked() -> Iterator[tuple[np.ndarray, int, int]]:
@@ -127,7 +128,7 @@ def person_search(model: Model, searched: list[Detected], rectify: bool = False)
             )
             if queries.empty:
                 continue
-            vectors, score = pictures_of(model.for_photos, queries).vectors, _photo_scorer(model, found, rectify)
+            vectors, score = pictures_of(model, queries, kind="image").vectors, _photo_scorer(model, found, reranker)
             by_person = dict(list(_annotated(known).groupby("person_id")))
             units = pd.factorize(queries["person_id"])[0] + unit
             galleries = _galleries(queries, found)
@@ -159,14 +160,12 @@ def _frame_indices(rows: pd.DataFrame) -> pd.Series:
     return spans.groupby(rows["source_person_id"]).cumsum() - spans + marked.map(lambda flags: flags.index(True))
 
 
-def avss_task2(model: Model, found: Detected, dataset: Dataset, results: Path | None) -> dict[str, float]:
+def avss_task2(model: Retriever, found: Detected, dataset: Dataset, results: Path | None) -> dict[str, float]:
     """In each marked frame, the box that best fits the subject's attributes. Writes the organisers' `NNN.txt` files."""
     by_sequence, scheme, whole = [], dataset.scheme, read_rows(dataset)  # with the frames whose image is missing
     indices = _frame_indices(whole[whole["source_person_id"].isin(found.rows["source_person_id"])])
     for number, (person, rows) in enumerate(found.rows.groupby("source_person_id")):
-        likeness = _score(
-            model, found, model.embed_sets(sets_of(rows[:1], scheme, model.scheme)), model.calibration.attributes
-        )
+        likeness = _score(model, found, model.embed_sets(sets_of(rows[:1], scheme, model.scheme)))
         lines, reached = [], []
         for index, frame, box in zip(indices[rows.index], rows["frame_number"], _boxes(rows), strict=True):
             if not len(there := np.flatnonzero(found.frame == frame)):

@@ -1,113 +1,239 @@
-"""Protocols: which rows are queries, which the gallery, and what counts as a hit."""
+"""The protocols. To add one, write its class if none fits, and name it in `PROTOCOLS`."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import csv
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import ClassVar
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from torch import Tensor
+import torch
 
-from harmonize import Scheme
-from retrieval.data.rows import sets_of
-from retrieval.evaluation.metrics import Outcomes, outcomes, rank_matches
-from retrieval.model.encoders import Advance
-from retrieval.model.model import Model
-from retrieval.model.scoring import Gallery, Queries, scores
+from harmonize import Dataset
+from harmonize.progress import progress
+from retrieval.data.images import Box
+from retrieval.data.rows import Report, framed
+from retrieval.evaluation import frames
+from retrieval.evaluation.rankers import FEWEST_PERSONS, compare_rankers
+from retrieval.model.branch import Branch
+from retrieval.model.detection import GivenBoxes, load_detector
+from retrieval.model.retriever import Retriever
+from retrieval.ranking.company import have_company, in_company
+from retrieval.ranking.metrics import Outcomes
+from retrieval.ranking.tasks import Embedded, Scored, Task, embed, judge, select, tasks
+from retrieval.rerankers.gna import GnaRnn
 
-CHUNK = 256
-Scorer = Callable[[slice], Tensor]  # a chunk of queries -> their scores (Q, G)
-
-
-@dataclass
-class Task:
-    """Rows of one source. A hit is a gallery row with the query's value under `truth`."""
-
-    kind: str  # text, attributes or image
-    queries: pd.DataFrame
-    gallery: pd.DataFrame
-    truth: str
-
-
-Scored = list[tuple[Task, Scorer]]
-
-
-def select(kind: str, rows: pd.DataFrame) -> pd.DataFrame:
-    """The rows that a protocol reads."""
-    if kind == "text":
-        return rows[rows["text"].notna() & rows["person_id"].notna()]
-    if kind == "attributes":
-        rows = rows[(rows["origin"] == "label") & rows["source_labels"].notna() & rows["box"].isna()]
-        return rows[~rows["role"].isin(["gt_bbox", "junk", "distractor"])]
-    return rows[(rows["person_id"].notna() | (rows["role"] == "distractor")) & (rows["role"] != "gt_bbox")]
-
-
-def tasks(kind: str, rows: pd.DataFrame) -> Iterator[Task]:
-    """Each source is searched by itself, since its persons may be in another under other names."""
-    for _, own in select(kind, rows).groupby("source"):
-        pictures = own.drop_duplicates(["image", "key", "person_id"])
-        if kind == "text":
-            yield Task(kind, own, pictures, "person_id")
-        elif kind == "attributes":
-            yield Task(kind, own.drop_duplicates("source_labels"), pictures, "source_labels")
-        elif (is_query := pictures["role"] == "query").any():
-            yield Task(kind, pictures[is_query], pictures[~is_query], "person_id")
-        else:
-            yield Task(kind, pictures[pictures["person_id"].notna()], pictures, "person_id")
+GIVEN = "given"  # in place of a detector: the dataset's own boxes
+Measured = dict[str, Outcomes | dict[str, float]]
+_TITLES = {"gna": "GNA-RNN", "sr_gcn": "SR-GCN", "best_match": "SR-GCN", "pooling": "pooling"}
 
 
 @dataclass
-class Embedded:
-    task: Task
-    queries: Queries
-    gallery: Gallery
+class Trial:
+    """One run on one dataset, with what several protocols share."""
 
-    def scorer(self, model: Model, weight: float | None = None) -> Scorer:
-        weight = getattr(model.calibration, self.task.kind, 0) if weight is None else weight
-        return lambda chunk: scores(self.queries.take(chunk), self.gallery, model.columns, weight)
+    model: Retriever
+    dataset: Dataset
+    detector: str
+    results: Path | None
+    report: Report
+    _embedded: dict[str, list[Embedded]] = field(default_factory=dict)
+    _detected: dict[bytes, frames.Detected] = field(default_factory=dict)
 
+    def is_avss(self, rows: pd.DataFrame) -> pd.Series:
+        return rows["source"].isin([source.name for source in self.dataset.manifest.sources if source.kind == "avss"])
 
-def pictures_of(model: Model, rows: pd.DataFrame, advance: Advance = lambda done: None) -> Gallery:
-    """Each row's embedded crop. One that several rows show is embedded once."""
-    distinct = rows.drop_duplicates("key")
-    embedded = model.embed_crops(distinct["crop"].tolist(), distinct["key"].tolist(), advance)
-    return embedded.take(pd.factorize(rows["key"])[0].tolist())
+    def embedded(self, kind: str, rows: pd.DataFrame) -> list[Embedded]:
+        if kind not in self._embedded:
+            with progress(f"images encoded for {kind}", rows["key"].nunique()) as advance:
+                usable = [task for task in tasks(kind, rows) if len(task.queries) and len(task.gallery)]
+                self._embedded[kind] = [embed(self.model, task, self.dataset.scheme, advance) for task in usable]
+        return self._embedded[kind]
 
-
-def embed(model: Model, task: Task, scheme: Scheme, advance: Advance = lambda done: None) -> Embedded:
-    if task.kind == "image":
-        both = pictures_of(model.for_photos, pd.concat([task.queries, task.gallery]), advance)
-        asked = model.for_photos.photo_query(both.vectors[: len(task.queries)])
-        return Embedded(task, asked, both.take(slice(len(task.queries), None)))
-    if task.kind == "text":
-        queries = model.embed_texts(task.queries["text"].tolist(), cache=True)
-    else:
-        queries = model.embed_sets(sets_of(task.queries, scheme, model.scheme))
-    return Embedded(task, queries, pictures_of(model, task.gallery, advance))
-
-
-def shared_codes(task: Task, column: Callable[[pd.DataFrame], pd.Series]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    codes = pd.factorize(pd.concat([column(task.queries), column(task.gallery)]))[0]
-    return codes[: len(task.queries)], codes[len(task.queries) :]
+    def detected(self, rows: pd.DataFrame) -> frames.Detected:
+        if (key := rows.index.to_numpy().tobytes()) not in self._detected:
+            given: dict[Path, list[Box]] = {}
+            for crop in dict.fromkeys(rows.loc[rows["role"] != "junk", "crop"]):
+                given.setdefault(crop.file, []).append(crop.box)
+            detector = GivenBoxes(GIVEN, given) if self.detector == GIVEN else load_detector(self.detector)
+            self._detected[key] = frames.detect_all(self.model, rows, detector)
+        return self._detected[key]
 
 
-def viewpoints(rows: pd.DataFrame) -> pd.Series:
-    """Image search leaves out the same person on the same camera; with no camera known, only the query's own image."""
-    return rows["camera"].fillna(rows["key"])
+@dataclass(frozen=True, kw_only=True)
+class Protocol:
+    needs: ClassVar[str]  # of the dataset
+    reranker: str | None = None
+    by_default: bool = True
+    takes_words: bool = False
+
+    def run_lacks(self, model: Retriever) -> str | None:
+        if self.reranker and not model.reranker(self.reranker):
+            return f"a run with {_TITLES[self.reranker]}"
+        if self.takes_words and not (isinstance(model.main, Branch) or model.main.reads_text):
+            return "a trained run, or a model with a text encoder"
+        return None
+
+    def data_needs(self) -> str:
+        return self.needs
+
+    def rows(self, rows: pd.DataFrame, trial: Trial) -> pd.DataFrame:
+        """Those that it reads, of all the dataset's."""
+        raise NotImplementedError
+
+    def measure(self, name: str, rows: pd.DataFrame, trial: Trial) -> Measured:
+        """On those of its rows that have a crop."""
+        raise NotImplementedError
+
+    def scored(self, embedded: list[Embedded], model: Retriever) -> Scored:
+        reranker = model.reranker(self.reranker or "")
+        return [(own.task, own.reranked(model, reranker) if reranker else own.scorer(model)) for own in embedded]
 
 
-def judge(scored: Scored) -> Outcomes:
-    """Rank in chunks, so that memory does not grow with the number of queries."""
+def _test(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows["split"] == "test"]
 
-    def ranked() -> Iterator[tuple[NDArray[np.int64], int, int]]:
-        for number, (task, scorer) in enumerate(scored):
-            wanted, shown = shared_codes(task, lambda rows, truth=task.truth: rows[truth])  # type: ignore[misc]
-            asked_from, seen_from = shared_codes(task, viewpoints)
-            for start in range(0, len(wanted), CHUNK):
-                for query, row in enumerate(scorer(slice(start, start + CHUNK)).numpy(), start):
-                    matches = shown == wanted[query]
-                    ignored = matches & (seen_from == asked_from[query]) if task.kind == "image" else None
-                    ranks = rank_matches(row, matches, ignored)
-                    yield ranks, int(wanted[query]) * len(scored) + number, len(ranks)
 
-    return outcomes(ranked())
+@dataclass(frozen=True, kw_only=True)
+class Search(Protocol):
+    kind: str
+
+    def data_needs(self) -> str:
+        return {
+            "text": "described test persons",
+            "attributes": "labelled test crops",
+            "image": "test persons in several crops, from two cameras where cameras are known",
+        }[self.kind]
+
+    def rows(self, rows: pd.DataFrame, trial: Trial) -> pd.DataFrame:
+        rows = _test(rows[~(trial.is_avss(rows) & rows["person_id"].isna())])
+        chosen = select(self.kind, rows[rows["box"].isna()] if self.kind == "image" else rows)
+        has_protocol = chosen["source"].isin(chosen.loc[chosen["role"] == "query", "source"])
+        # A source with a published query set is measured alone, so that its figures stay comparable.
+        return chosen[has_protocol] if has_protocol.any() else chosen
+
+    def measure(self, name: str, rows: pd.DataFrame, trial: Trial) -> Measured:
+        for source, cameras in rows.groupby("source")["camera"].count().items() if self.kind == "image" else ():
+            if not cameras:
+                trial.report(
+                    f"{source}, {name}: it names fewer than two cameras, so hits from the query's own camera count."
+                )
+        return {name: judge(self.scored(trial.embedded(self.kind, rows), trial.model))}
+
+
+class GnaAlone(Search):
+    def scored(self, embedded: list[Embedded], model: Retriever) -> Scored:
+        gna = model.reranker("gna")
+        assert isinstance(gna, GnaRnn)
+        return [(own.task, own.by_gna_alone(gna)) for own in embedded]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Accompanied(Protocol):
+    """Each source's `query` rows against its other rows, by the branch for photos."""
+
+    needs = "`query` rows that share a frame with another test person"
+    all_queries: bool = False  # not only those that have company
+
+    def rows(self, rows: pd.DataFrame, trial: Trial) -> pd.DataFrame:
+        crops = _test(rows[rows["box"].isna()])
+        return pd.concat([crops[(crops["role"] == "query") & crops["frame"].notna()], framed(crops)])
+
+    def measure(self, name: str, rows: pd.DataFrame, trial: Trial) -> Measured:
+        model, embedded = trial.model.alone(trial.model.for_photos), list[Embedded]()
+        for _, own in rows.groupby("source"):
+            queries, gallery = own[own["role"] == "query"], own[own["role"] != "query"]
+            if (accompanied := have_company(queries, gallery)).any():
+                task = Task("image", queries if self.all_queries else queries[accompanied], gallery, "person_id")
+                with progress(f"images encoded for {name}", own["key"].nunique()) as advance:
+                    embedded.append(in_company(model, task, trial.dataset.scheme, advance))
+        return {name: judge(self.scored(embedded, model))}
+
+
+class Rankers(Protocol):
+    needs = f"a source with two cameras, and {FEWEST_PERSONS} test or unsplit persons whom both saw"
+
+    def rows(self, rows: pd.DataFrame, trial: Trial) -> pd.DataFrame:
+        rows = select("image", rows[rows["person_id"].notna() & (rows["split"].isna() | (rows["split"] == "test"))])
+        return rows[rows.groupby("source")["camera"].transform("nunique") == 2]
+
+    def measure(self, name: str, rows: pd.DataFrame, trial: Trial) -> Measured:
+        return dict(compare_rankers(trial.model.alone(trial.model.for_photos), rows))
+
+
+class AvssTask1(Protocol):
+    needs = "that AVSS task's test images"
+
+    def rows(self, rows: pd.DataFrame, trial: Trial) -> pd.DataFrame:
+        return _test(rows[trial.is_avss(rows) & rows["person_id"].isna()])
+
+    def measure(self, name: str, rows: pd.DataFrame, trial: Trial) -> Measured:
+        task = Task("attributes", rows, rows, "record_id")
+        scorer = embed(trial.model, task, trial.dataset.scheme).scorer(trial.model)
+        if trial.results:
+            self._write(rows, scorer(slice(None)), trial.results / f"{name}.txt")
+            trial.report(f"Wrote {trial.results / name}.txt.")
+        return {name: judge([(task, scorer)])}
+
+    @staticmethod
+    def _write(rows: pd.DataFrame, scores: torch.Tensor, path: Path) -> None:
+        """The organisers' file: each query's number, then every image from best to worst."""
+        labels = [json.loads(text) for text in rows["source_labels"]]
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("w", newline="", encoding="utf-8") as file:
+            writer = csv.writer(file, lineterminator="\n")
+            writer.writerow(["query_id", *range(1, len(labels) + 1)])
+            for number, order in enumerate(scores.argsort(1, descending=True).tolist()):
+                writer.writerow([labels[number].get("query_id", number), *(labels[at]["filename"] for at in order)])
+
+
+class AvssTask2(Protocol):
+    needs = AvssTask1.needs
+
+    def rows(self, rows: pd.DataFrame, trial: Trial) -> pd.DataFrame:
+        return _test(rows[trial.is_avss(rows) & rows["box"].notna()])
+
+    def measure(self, name: str, rows: pd.DataFrame, trial: Trial) -> Measured:
+        return {name: frames.avss_task2(trial.model, trial.detected(rows), trial.dataset, trial.results)}
+
+
+class InFrames(Protocol):
+    needs = "test persons with boxes in several frames"
+
+    def rows(self, rows: pd.DataFrame, trial: Trial) -> pd.DataFrame:
+        return _test(rows[~trial.is_avss(rows) & rows["box"].notna()])  # AVSS marks one person in a frame
+
+    def measure(self, name: str, rows: pd.DataFrame, trial: Trial) -> Measured:
+        searched = [trial.detected(own) for _, own in rows.groupby("source")]
+        return {name: frames.person_search(trial.model, searched, trial.model.reranker(self.reranker or ""))}
+
+
+class Detecting(InFrames):
+    needs = "test frames with boxes, and a detector"
+
+    def measure(self, name: str, rows: pd.DataFrame, trial: Trial) -> Measured:
+        if trial.detector == GIVEN:
+            return {}
+        return {name: frames.detection_figures([trial.detected(own) for _, own in rows.groupby("source")])}
+
+
+PROTOCOLS: dict[str, Protocol] = {
+    "text": Search(kind="text", takes_words=True),
+    "text_reranked": Search(kind="text", reranker="gna"),
+    "text_pooled": Search(kind="text", reranker="pooling"),
+    "text_gna": GnaAlone(kind="text", reranker="gna", by_default=False),
+    "attributes": Search(kind="attributes", takes_words=True),
+    "attributes_pooled": Search(kind="attributes", reranker="pooling"),
+    "image": Search(kind="image"),
+    "company": Accompanied(),
+    "company_rectified": Accompanied(reranker="sr_gcn"),
+    "company_best_match": Accompanied(reranker="best_match", by_default=False),
+    "company_all": Accompanied(all_queries=True),
+    "company_all_rectified": Accompanied(all_queries=True, reranker="sr_gcn"),
+    "rankers": Rankers(by_default=False),
+    "avss_task1": AvssTask1(takes_words=True),
+    "avss_task2": AvssTask2(takes_words=True),
+    "detection": Detecting(),
+    "frames": InFrames(),
+    "frames_rectified": InFrames(reranker="sr_gcn"),
+}

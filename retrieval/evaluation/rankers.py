@@ -8,9 +8,9 @@ import pandas as pd
 
 from harmonize.progress import progress
 from retrieval.baselines.lsscdl import Lsscdl, Matrix, apply_weights, sample_specific_svms, shared_svm
-from retrieval.evaluation.metrics import Outcomes, outcomes, rank_matches
-from retrieval.evaluation.protocols import pictures_of
-from retrieval.model.model import Model
+from retrieval.model.retriever import Retriever
+from retrieval.ranking.metrics import Outcomes, outcomes, rank_matches
+from retrieval.ranking.tasks import pictures_of
 
 SPLITS, FEWEST_PERSONS = 10, 12
 COSTS, PENALTIES = (0.001, 0.01, 0.1, 1), (0.03, 0.1, 0.3, 1)
@@ -64,7 +64,7 @@ def compare(pairs: Matrix, persons: np.ndarray) -> dict[str, Outcomes]:
     return {f"rankers_{name}": outcomes(queries) for name, queries in found.items()}
 
 
-def compare_rankers(model: Model, rows: pd.DataFrame) -> dict[str, Outcomes]:
+def compare_rankers(model: Retriever, rows: pd.DataFrame) -> dict[str, Outcomes]:
     """Source by source, on each person's first crop from each of its two cameras."""
     compared: list[dict[str, Outcomes]] = []
     for _, own in rows[rows["camera"].notna()].groupby("source"):

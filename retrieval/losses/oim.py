@@ -9,14 +9,6 @@ from retrieval.losses import functions as losses
 MOMENTUM, QUEUE = 0.5, 5000
 
 
-def _from_all_processes(own: Tensor) -> Tensor:
-    if not torch.distributed.is_initialized():
-        return own
-    each = [torch.empty_like(own) for _ in range(torch.distributed.get_world_size())]
-    torch.distributed.all_gather(each, own.contiguous())
-    return torch.cat(each)
-
-
 class InstanceMemory(nn.Module):
     table: Tensor  # (P, D) a running mean for each person
     queue: Tensor  # (QUEUE, D) the latest unlabelled persons; zero until filled
@@ -30,7 +22,6 @@ class InstanceMemory(nn.Module):
         """The loss for unit vectors (B, D), which are then remembered."""
         loss = losses.identity(scale * vectors, torch.cat([self.table, self.queue[self.queue.any(1)]]), persons)
         with torch.no_grad():
-            vectors, persons = _from_all_processes(vectors.detach()), _from_all_processes(persons)
             known = persons >= 0
             seen = F.normalize(torch.zeros_like(self.table).index_add(0, persons[known], vectors[known]), dim=1)
             self.table.copy_(F.normalize(self.table.lerp(seen, 1 - MOMENTUM), dim=1))

@@ -1,99 +1,90 @@
-"""A run on disk: `run.json` and `model.safetensors`, with the scheme and dictionaries that it was trained under.
+"""Saving and loading a run, with the scheme and dictionaries that it was trained under."""
 
-Its re-ID network, if it has one, is a whole run too, in the folder `reid`.
-"""
-
-import hashlib
-import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from harmonize import Dictionaries, HarmonizeError, Traces
 from harmonize.disk import write_whole
-from retrieval.config import REID, TIMM, Config
-from retrieval.model.devices import best_device
-from retrieval.model.encoders import Encoders, Shapes, fingerprint
-from retrieval.model.model import Calibration, Model
-from retrieval.rerankers.gna import GatedAttention
-from retrieval.rerankers.sr_gcn import Rectifier
-
-RUN_FORMAT = 2
-RUN, WEIGHTS, ENCODERS, SEEN = "run.json", "model.safetensors", "encoders", "seen.npy"
-Stored = TypeVar("Stored", bound=BaseModel)
-
-
-class RunInfo(BaseModel):
-    format: int = RUN_FORMAT
-    config: Config
-    frozen_encoders: str | None  # their fingerprint: frozen weights are named, not copied
-    shapes: Shapes | None = None  # with them, the encoders are loaded only when a query needs them
-    calibration: Calibration
-    validation: dict[str, float]
-    predictable: list[str]  # attributes that some source labelled routinely, with more than one value
-    gna_vocabulary: list[str] | None = None
-    has_rectifier: bool = False
-    sources: list[str]
-    scheme: dict[str, list[str]]
-    dictionaries: list[dict[str, Any]]
-    trained_on: list[str]  # the keys of its training and validation persons; their images' fingerprints are in seen.npy
+from retrieval.config import MAIN, TIMM, BranchConfig
+from retrieval.devices import best_device
+from retrieval.model.branch import Branch, PlainBranch
+from retrieval.model.encoders import Encoders
+from retrieval.model.migrations import from_format_1
+from retrieval.model.retriever import Retriever
+from retrieval.model.stored import (
+    RUN,
+    RUN_FORMAT,
+    SEEN,
+    WEIGHTS,
+    BranchInfo,
+    RunInfo,
+    StoredRun,
+    damage_named,
+    read_json,
+    read_weights,
+)
+from retrieval.rerankers import RERANKERS
 
 
 @dataclass
 class Run:
-    model: Model
+    model: Retriever
     name: str  # a folder or a hub name
     identity: str  # equal only for models that give the same embeddings
     info: RunInfo | None = None  # None for a hub model that was never trained here
+    folder: Path | None = None
+
+    def seen(self) -> Traces:
+        """Whom it was trained or validated on. Format 1 kept no fingerprints."""
+        if not (self.info and self.folder):
+            return Traces()
+        try:
+            fingerprints = np.load(self.folder / SEEN, allow_pickle=False) if self.info.format > 1 else []
+        except (OSError, ValueError, EOFError):
+            raise HarmonizeError(f"{self.folder / SEEN}: this part of the run is missing or damaged") from None
+        return Traces(set(self.info.trained_on), {row.tobytes() for row in fingerprints})
 
 
-def read_stored(path: Path, kind: type[Stored], newest: int) -> Stored:
-    try:
-        content = json.loads(path.read_bytes())
-        if content["format"] > newest:
-            raise HarmonizeError(f"{path}: written in format {content['format']} by a newer release; upgrade harmonize")
-        return kind.model_validate(content)
-    except (ValidationError, ValueError, KeyError, TypeError) as error:
-        raise HarmonizeError(f"{path}: damaged, or no file of ours ({str(error).splitlines()[0]})") from None
-
-
-def trained_weights(module: nn.Module) -> dict[str, Tensor]:
-    """Copies of everything but frozen encoders."""
+def changing_state(module: nn.Module) -> dict[str, Tensor]:
+    """All of its state that training can change."""
     frozen = tuple(
-        f"{name}.encoders.".lstrip(".")
-        for name, part in module.named_modules()
-        if isinstance(part, Model) and part.config.frozen
+        f"{name}." for name, part in module.named_modules() if isinstance(part, Encoders) and part.config.frozen
     )
+    trains = {name: parameter.requires_grad for name, parameter in module.named_parameters()}
     return {
-        name: tensor.detach().cpu().clone().contiguous()
-        for name, tensor in module.state_dict().items()
-        if not name.startswith(frozen)
+        name: tensor for name, tensor in module.state_dict().items() if trains.get(name, not name.startswith(frozen))
     }
 
 
-def save_run(folder: Path, model: Model, info: RunInfo, fingerprints: set[bytes]) -> None:
+def save_tensors(path: Path, tensors: dict[str, Tensor], metadata: dict[str, str] | None = None) -> None:
+    """The file appears whole, and is never held in memory."""
+    draft = path.with_suffix(".tmp")
+    save_file({name: tensor.cpu().contiguous() for name, tensor in tensors.items()}, draft, metadata)
+    with draft.open("rb") as file:
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def save_run(folder: Path, model: Retriever, info: RunInfo, fingerprints: set[bytes]) -> None:
+    tensors = {
+        f"{own.name}.{key}": tensor for own in model.rerankers for key, tensor in own.network.state_dict().items()
+    }
+    for name, branch in model.branches.items():
+        (folder / name).mkdir(exist_ok=True)
+        if not (is_frozen := branch.config.encoders.frozen):
+            branch.encoders.pretrained.save_configuration(folder / info.branches[name].encoders)
+        tensors |= {
+            f"{name}.{key}": tensor.clone()
+            for key, tensor in (changing_state(branch) if is_frozen else branch.state_dict()).items()
+        }
     np.save(folder / SEEN, np.array([np.frombuffer(own, np.uint8) for own in sorted(fingerprints)]))
-    if info.frozen_encoders is None:
-        model.encoders.pretrained.save_configuration(folder / ENCODERS)
-    own = {name: tensor for name, tensor in trained_weights(model).items() if not name.startswith(f"{REID}.")}
-    write_whole(folder / WEIGHTS, save(own))
+    save_tensors(folder / WEIGHTS, tensors)
     write_whole(folder / RUN, info.model_dump_json().encode())
-
-
-def seen_by(run: Run) -> Traces:
-    """Whom a trained run has seen. Format 1 kept no fingerprints."""
-    assert run.info
-    try:
-        fingerprints = np.load(Path(run.name, SEEN), allow_pickle=False) if run.info.format > 1 else []
-    except (OSError, ValueError, EOFError):
-        raise HarmonizeError(f"{Path(run.name, SEEN)}: this part of the run is missing or damaged") from None
-    return Traces(set(run.info.trained_on), {row.tobytes() for row in fingerprints})
 
 
 def _hub_model(name: str) -> Run:
@@ -109,9 +100,19 @@ def _hub_model(name: str) -> Run:
             ) from None
         has_text = hasattr(settings, "text_config")
         size = min(getattr(getattr(settings, "vision_config", settings), "image_size", size), 384)
-    config = Config(image_encoder=name, text_encoder=name if has_text else None, image_size=(size, size))
-    model = Model(config, Dictionaries.load(), Encoders(config), trained=False)
-    return Run(model, str(Path(name).resolve()) if Path(name).is_dir() else name, fingerprint(model.encoders))
+    config = BranchConfig.model_validate(
+        {"image_encoder": name, "text_encoder": name if has_text else None, "image_size": (size, size)}
+    )
+    dictionaries = Dictionaries.load()
+    branch = PlainBranch(config, dictionaries.scheme, Encoders(config.encoders)).to(best_device()).eval()
+    shown = str(Path(name).resolve()) if Path(name).is_dir() else name
+    return Run(Retriever({MAIN: branch}, dictionaries), shown, branch.encoders.as_pretrained)
+
+
+def _under(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    return {
+        name.removeprefix(f"{prefix}."): tensor for name, tensor in tensors.items() if name.startswith(f"{prefix}.")
+    }
 
 
 def _set_weights(module: nn.Module, weights: dict[str, Tensor], folder: Path) -> None:
@@ -119,47 +120,65 @@ def _set_weights(module: nn.Module, weights: dict[str, Tensor], folder: Path) ->
         module.load_state_dict(weights)
     except RuntimeError:
         raise HarmonizeError(f"{folder / WEIGHTS}: does not belong to {RUN}") from None
+    module.to(best_device()).eval()
+
+
+def _branch(
+    folder: Path, config: BranchConfig, info: BranchInfo, tensors: dict[str, Tensor], dictionaries: Dictionaries
+) -> Branch:
+    def restore(encoders: Encoders) -> None:
+        if info.frozen_encoders not in (None, encoders.as_pretrained):
+            raise HarmonizeError(f"{folder}: was trained on other weights than {config.encoders.image_encoder} now has")
+        trains = {name for name, parameter in encoders.named_parameters() if parameter.requires_grad}
+        kept = {
+            name: tensor
+            for name, tensor in encoders.state_dict().items()
+            if info.frozen_encoders and name not in trains
+        }
+        _set_weights(encoders, kept | _under("encoders", tensors), folder)
+
+    encoders = Encoders(config.encoders, None if info.frozen_encoders else folder / info.encoders, restore)
+    branch = Branch(config, dictionaries.scheme, encoders, info.shapes)
+    _set_weights(branch.heads, _under("heads", tensors), folder)
+    return branch.eval()
 
 
 def _trained(folder: Path) -> Run:
-    info = read_stored(folder / RUN, RunInfo, RUN_FORMAT)
-    try:
-        weights = load_file(folder / WEIGHTS)
-    except (OSError, SafetensorError) as error:
-        raise HarmonizeError(f"{folder / WEIGHTS}: missing or damaged ({str(error).splitlines()[0]})") from None
-    tuned = {
-        name.removeprefix("encoders."): weights.pop(name) for name in list(weights) if name.startswith("encoders.")
-    }
-
-    def restore(encoders: Encoders) -> None:
-        if info.frozen_encoders is None:
-            _set_weights(encoders, tuned, folder)
-        elif info.frozen_encoders != fingerprint(encoders):
-            raise HarmonizeError(f"{folder}: was trained on other weights than {info.config.image_encoder} now has")
-
-    encoders = Encoders(info.config, None if info.frozen_encoders else folder.resolve() / ENCODERS, restore)
-    model = Model(info.config, Dictionaries.restore(info.dictionaries), encoders, info.shapes)
-    model.calibration = info.calibration
-    if info.gna_vocabulary is not None:
-        model.gna = GatedAttention(info.gna_vocabulary, info.config.dimensions)
-    if info.has_rectifier:
-        model.rectifier = Rectifier(model.size)
-    _set_weights(model, encoders.state_dict(prefix="encoders.") | weights, folder)
-    with (folder / WEIGHTS).open("rb") as file:
-        identity = hashlib.file_digest(file, "sha256").hexdigest()[:24]
-    if info.config.reid:
-        if not (folder / REID / RUN).exists():
-            raise HarmonizeError(f"{folder / REID}: this part of the run is missing")
-        reid = _trained(folder / REID)
-        model.reid, identity = reid.model, identity + reid.identity
-    return Run(model, str(folder.resolve()), identity, info)
+    content = read_json(folder / RUN, RUN_FORMAT)
+    with damage_named(folder / RUN):
+        is_old = content["format"] == 1
+        info, tensors, identity = (
+            from_format_1(folder, content)
+            if is_old
+            else StoredRun(RunInfo.model_validate(content), *read_weights(folder))
+        )
+        dictionaries = Dictionaries.restore(info.dictionaries)
+        branches = {
+            name: _branch(folder, config, info.branches[name], _under(name, tensors), dictionaries)
+            for name, config in info.config.branches().items()
+        }
+        model = Retriever(branches, dictionaries, info.weights)
+        for stored in info.rerankers:
+            model.add(reranker := RERANKERS[stored.name](stored.branch, stored.weight, **stored.options))
+            _set_weights(reranker.network, _under(stored.name, tensors), folder)
+    return Run(model, str(folder), identity, info, folder)
 
 
 def load_run(name: str | Path) -> Run:
-    """A trained run's folder, or a pretrained model by hub name or folder."""
-    folder = Path(name)
-    if not (folder / RUN).exists() and (folder / "training").is_dir():
-        raise HarmonizeError(f"{folder}: its training has not finished; run the same `retrieve train` again to resume")
-    run = _trained(folder) if (folder / RUN).exists() else _hub_model(str(name))
-    run.model.to(best_device()).eval()
-    return run
+    """A trained run's folder, one of its branches as `RUN/reid`, or a pretrained model by hub name or folder."""
+    folder = Path(name).resolve()
+    if (folder / RUN).exists():
+        return _trained(folder)
+    if (folder / "training").is_dir():
+        raise HarmonizeError(f"{name}: its training has not finished; run the same `retrieve train` again to resume")
+    if folder.is_dir() and (folder.parent / RUN).exists():
+        whole = _trained(folder.parent)
+        if whole.info and (branch := whole.info.branches.get(folder.name)):
+            return Run(
+                whole.model.alone(folder.name, branch.weights),
+                str(folder),
+                whole.identity + folder.name,
+                whole.info,
+                folder.parent,
+            )
+    return _hub_model(str(name))

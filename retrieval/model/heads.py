@@ -10,7 +10,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from retrieval.config import Config
+from retrieval.config import BranchConfig, HeadSettings
 from retrieval.model.feature_cache import Features
 from retrieval.model.value_sets import ValueColumns
 
@@ -40,7 +40,7 @@ def _unit(vectors: Tensor) -> Tensor:
 class _AttentionPool(nn.Module):
     """Learnt queries gather from the feature maps: (B, cells, C) for each layer -> (B, QUERIES * width)."""
 
-    def __init__(self, shapes: list[tuple[int, ...]], config: Config) -> None:
+    def __init__(self, shapes: list[tuple[int, ...]], config: HeadSettings) -> None:
         super().__init__()
         self.narrow = nn.ModuleList(nn.Linear(channels, config.width) for _, channels in shapes)
         self.position = nn.Parameter(torch.randn(shapes[0][0], config.width) * 0.5)
@@ -60,9 +60,10 @@ class _AttentionPool(nn.Module):
 
 class Heads(nn.Module):
     def __init__(
-        self, config: Config, columns: ValueColumns, image: dict[str, tuple[int, ...]], text: int | None
+        self, branch: BranchConfig, columns: ValueColumns, image: dict[str, tuple[int, ...]], text: int | None
     ) -> None:
         super().__init__()
+        config = branch.heads
         self.columns, pooled, dropout = columns, image["pooled"][0], config.dropout
         self._grids = sorted(name for name in image if name != "pooled")
         self.pool = _AttentionPool([image[name] for name in self._grids], config) if self._grids else None
@@ -71,7 +72,7 @@ class Heads(nn.Module):
         self.hidden = nn.Sequential(
             nn.Dropout(dropout), nn.Linear(gathered, HIDDEN), nn.BatchNorm1d(HIDDEN), nn.GELU(), nn.Dropout(dropout)
         )
-        self._is_linear = bool(config.stripes)
+        self._is_linear = bool(branch.encoders.stripes)
         self.image_out = nn.Sequential(
             nn.Linear(gathered if self._is_linear else HIDDEN, config.dimensions), nn.BatchNorm1d(config.dimensions)
         )
@@ -79,7 +80,7 @@ class Heads(nn.Module):
         self.set_in = nn.Linear(2 * len(columns), HIDDEN)
         self.set_out = nn.Sequential(nn.GELU(), nn.Linear(HIDDEN, config.dimensions))
         self.text_in = nn.Sequential(nn.Dropout(dropout), _zero(nn.Linear(text, HIDDEN))) if text else None
-        self.pretrained_size = pooled if config.are_aligned else 0
+        self.pretrained_size = pooled if branch.encoders.are_aligned else 0
 
     def image(self, features: Features) -> tuple[Embedding, Tensor]:
         """The embedding, and logits (B, V) for every value of every attribute."""

@@ -9,7 +9,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from retrieval.config import Config
+from retrieval.config import EncoderSettings
+from retrieval.model import siglip
 from retrieval.model.feature_cache import Features
 
 MAX_TOKENS = 77
@@ -42,8 +43,15 @@ def _first_stages(network: Any, stages: int) -> list[nn.Module]:
     return [part for part in layers[: layers.index(last) + 1] if part is not network]
 
 
+def _tuned_layers(network: Any, config: EncoderSettings, wanted: int) -> int:
+    return min(wanted, len(network.encoder.layers)) if config.frozen and siglip.is_siglip(network) else 0
+
+
 class ImageEncoder(nn.Module):
-    """uint8 pixels (B, 3, H, W) -> `pooled` (B, C), and `gridK` (B, cells, C) for each chosen layer."""
+    """uint8 pixels (B, 3, H, W) -> `pooled` (B, C), and `gridK` (B, cells, C) for each chosen layer.
+
+    It runs in two halves. The upper one is a frozen SigLIP's `tuned_layers`, and else empty.
+    """
 
     mean: Tensor
     std: Tensor
@@ -54,7 +62,7 @@ class ImageEncoder(nn.Module):
         projection: nn.Module | None,
         mean: Sequence[float],
         std: Sequence[float],
-        config: Config,
+        config: EncoderSettings,
     ) -> None:
         super().__init__()
         self.network: Any = network
@@ -66,6 +74,7 @@ class ImageEncoder(nn.Module):
         self._fixed = _first_stages(network, config.frozen_stages) if config.frozen_stages else []
         for layer in self._fixed:
             layer.requires_grad_(False)
+        self.tuned = _tuned_layers(network, config, config.tuned_layers[0])
         own_size = getattr(getattr(network, "config", None), "image_size", None)
         stretches = "interpolate_pos_encoding" in inspect.signature(network.forward).parameters or own_size is not None
         self._options = (
@@ -81,10 +90,11 @@ class ImageEncoder(nn.Module):
     def _maps(self, pixels: Tensor) -> tuple[Tensor, list[Tensor]]:
         layers = self.config.layers
         if hasattr(self.network, "forward_intermediates"):
-            last, maps = self.network.forward_intermediates(pixels, indices=list(layers) or 1)
-            if self.config.stripes:
-                return F.adaptive_avg_pool2d(maps[-1], (self.config.stripes, 1)).flatten(1), maps[: len(layers)]
-            return self.network.forward_head(last, pre_logits=True), maps[: len(layers)]
+            wanted = [*layers, *([-1] if self.config.stripes and not self.config.stripes_of_layer else [])]
+            last, maps = self.network.forward_intermediates(pixels, indices=wanted or 1)
+            if not self.config.stripes:
+                return self.network.forward_head(last, pre_logits=True), maps[: len(layers)]
+            return F.adaptive_avg_pool2d(maps[-1], (self.config.stripes, 1)).flatten(1), maps[: len(layers)]
         output = self.network(pixel_values=pixels, output_hidden_states=bool(layers), **self._options)
         maps = [output.hidden_states[layer] for layer in layers]
         if maps and maps[0].ndim == 3:  # tokens, perhaps after a class token
@@ -93,15 +103,46 @@ class ImageEncoder(nn.Module):
         pooled = output.last_hidden_state[:, 0] if output.pooler_output is None else output.pooler_output
         return self.projection(pooled.flatten(1)), maps
 
+    def _grid(self, planes: Tensor) -> Tensor:
+        # Normalising first keeps a transformer's few huge tokens from swamping their neighbours.
+        normal = F.layer_norm(planes.movedim(1, -1), planes.shape[1:2]).movedim(-1, 1)
+        return F.adaptive_avg_pool2d(normal, self.config.grid).flatten(2).transpose(1, 2)
+
+    def _grids(self, states: list[Tensor], first: int) -> Features:
+        """Of those of SigLIP's `layers` that are among these states, which start after layer `first`."""
+        sides = [side // self.network.config.patch_size for side in self.config.image_size]
+        numbers = [range(len(self.network.encoder.layers) + 1)[layer] for layer in self.config.layers]
+        return {
+            f"grid{number}": self._grid(states[layer - first].transpose(1, 2).unflatten(2, sides))
+            for number, layer in enumerate(numbers)
+            if first <= layer < first + len(states)
+        }
+
+    def lower(self, pixels: Tensor) -> Features:
+        pixels = (
+            pixels.contiguous(memory_format=torch.channels_last) / 255 - self.mean
+        ) / self.std  # faster for convolutions
+        if not siglip.is_siglip(self.network):
+            pooled, maps = self._maps(pixels)
+            return {"pooled": pooled} | {f"grid{number}": self._grid(planes) for number, planes in enumerate(maps)}
+        tokens = siglip.patches(self.network, pixels, self.config.positions == "nearest")
+        states = siglip.through(self.network, tokens, 0, -self.tuned or None, self.config.recompute)
+        return self._grids(states, 0) | (
+            {"tokens": states[-1]} if self.tuned else {"pooled": siglip.pooled(self.network, states[-1])}
+        )
+
+    def upper(self, lower: Features, training: bool = False) -> Features:
+        if not self.tuned:
+            return lower
+        features, first = dict(lower), len(self.network.encoder.layers) - self.tuned
+        tokens, has_all_grids = features.pop("tokens"), len(features) == len(self.config.layers)
+        if training and has_all_grids:  # a grid needs all of its tokens
+            tokens = siglip.some_of(tokens, self.config.token_dropout)
+        states = siglip.through(self.network, tokens.float(), first)
+        return features | self._grids(states[1:], first + 1) | {"pooled": siglip.pooled(self.network, states[-1])}
+
     def forward(self, pixels: Tensor) -> Features:
-        pixels = pixels.contiguous(memory_format=torch.channels_last)  # convolutions are faster on it
-        pooled, maps = self._maps((pixels / 255 - self.mean) / self.std)
-        features = {"pooled": pooled}
-        for number, planes in enumerate(maps):
-            # Normalising first keeps a transformer's few huge tokens from swamping their neighbours.
-            normal = F.layer_norm(planes.movedim(1, -1), planes.shape[1:2]).movedim(-1, 1)
-            features[f"grid{number}"] = F.adaptive_avg_pool2d(normal, self.config.grid).flatten(2).transpose(1, 2)
-        return features
+        return self.upper(self.lower(pixels))
 
 
 @dataclass
@@ -120,15 +161,38 @@ class Tokenize:
 
 
 class TextEncoder(nn.Module):
-    """Token ids and their mask (B, T) -> `pooled` (B, C)."""
+    """Token ids and their mask (B, T) -> `pooled` (B, C), in two halves as well."""
 
-    def __init__(self, network: Any, projection: nn.Module | None, tokenizer: Any, is_tower: bool) -> None:
+    def __init__(
+        self, network: Any, projection: nn.Module | None, tokenizer: Any, is_tower: bool, config: EncoderSettings
+    ) -> None:
         super().__init__()
         self.network, self.projection, self._is_tower = network, projection or nn.Identity(), is_tower
+        self.tuned, self._recompute = _tuned_layers(network, config, config.tuned_layers[1]), config.recompute
+        # Half of SigLIP 2's weights are its table of words, of which descriptions use a sliver.
+        max(
+            (part for part in network.modules() if isinstance(part, nn.Embedding)), key=lambda part: part.num_embeddings
+        ).requires_grad_(False)
         length = min(network.config.max_position_embeddings, MAX_TOKENS)
         self.tokenize = Tokenize(tokenizer, length, "siglip" in network.config.model_type)
 
+    def upper(self, lower: Features) -> Features:
+        if not self.tuned:
+            return lower
+        return {
+            "pooled": siglip.pooled(
+                self.network, siglip.through(self.network, lower["tokens"].float(), -self.tuned)[-1]
+            )
+        }
+
     def forward(self, tokens: dict[str, Tensor]) -> Features:
+        return self.upper(self.lower(tokens))
+
+    def lower(self, tokens: dict[str, Tensor]) -> Features:
+        if siglip.is_siglip(self.network):
+            words = self.network.embeddings(input_ids=tokens["input_ids"])
+            last = siglip.through(self.network, words, 0, -self.tuned or None, self._recompute)[-1]
+            return {"tokens": last} if self.tuned else {"pooled": siglip.pooled(self.network, last)}
         output = self.network(**tokens)
         if self._is_tower:
             return {"pooled": self.projection(output.pooler_output)}

@@ -9,7 +9,7 @@ import torch
 from huggingface_hub import hf_hub_download
 
 from harmonize import HarmonizeError
-from retrieval.config import TIMM, Config
+from retrieval.config import TIMM, EncoderSettings
 from retrieval.model.networks import ImageEncoder, TextEncoder
 
 WEIGHTS = "model.safetensors"
@@ -26,7 +26,7 @@ def quiet_transformers() -> Any:
 class Pretrained:
     """`saved` is a run's own copy of their configuration; the weights then come from the checkpoint."""
 
-    def __init__(self, config: Config, saved: Path | None = None) -> None:
+    def __init__(self, config: EncoderSettings, saved: Path | None = None) -> None:
         self._config, self._saved, self._parts = config, saved, dict[str, list[Any]]()
         self._networks: dict[str, Any] = {}
         self._timm_settings: dict[str, Any] = {}
@@ -72,7 +72,9 @@ class Pretrained:
         tokenizer = quiet_transformers().AutoTokenizer.from_pretrained(place)
         self._parts["text"].append(tokenizer)
         tower = getattr(network, "text_model", network)
-        return TextEncoder(tower, getattr(network, "text_projection", None), tokenizer, tower is not network)
+        return TextEncoder(
+            tower, getattr(network, "text_projection", None), tokenizer, tower is not network, self._config
+        )
 
     def _timm(self) -> ImageEncoder:
         import timm

@@ -1,4 +1,4 @@
-"""How a query scores an image. Validation, evaluation and search all call this."""
+"""How a query scores an image."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -25,11 +25,12 @@ class Gallery(NamedTuple):
 
 
 class Queries(NamedTuple):
+    kind: str  # text, attributes or image
     vectors: Tensor  # (Q, D)
     sets: Tensor  # (Q, A) bit sets, 0 where the query says nothing
 
     def take(self, rows: slice) -> "Queries":
-        return Queries(self.vectors[rows], self.sets[rows])
+        return Queries(self.kind, self.vectors[rows], self.sets[rows])
 
 
 def attribute_scores(sets: Tensor, probabilities: Tensor, columns: ValueColumns) -> Tensor:
@@ -42,9 +43,9 @@ def attribute_scores(sets: Tensor, probabilities: Tensor, columns: ValueColumns)
     return asks @ (FLOOR + (1 - FLOOR) * allowed.float() @ probabilities.float().T).log()
 
 
-def scores(queries: Queries, gallery: Gallery, columns: ValueColumns, attribute_weight: float) -> Tensor:
+def scores(vectors: Tensor, sets: Tensor, gallery: Gallery, columns: ValueColumns, attribute_weight: float) -> Tensor:
     """(Q, G)."""
-    found = queries.vectors @ gallery.vectors.float().T
-    if attribute_weight and queries.sets.any():
-        found += attribute_weight * attribute_scores(queries.sets, gallery.probabilities, columns)
+    found = vectors @ gallery.vectors.float().T
+    if attribute_weight and sets.any():
+        found += attribute_weight * attribute_scores(sets, gallery.probabilities, columns)
     return found

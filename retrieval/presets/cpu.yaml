@@ -1,14 +1,15 @@
-# Frozen encoders whose outputs are cached, with heads trained on them.
-image_encoder: google/siglip2-base-patch16-224
-text_encoder: google/siglip2-base-patch16-224
-frozen: true
-image_size: [224, 224]
-layers: [4, 8, 12]
-grid: [7, 7]
-images_per_person: 5
-steps: 900
-validate_every: 100
-batch_size: 128
-learning_rate: 0.001
-gna_steps: 1500
+# The top layers of SigLIP 2 and the heads, trained on the cached output of its lower layers.
+encoders:
+  image_encoder: google/siglip2-base-patch16-224
+  text_encoder: google/siglip2-base-patch16-224
+  frozen: true
+  tuned_layers: [3, 1]
+  token_dropout: 0.4
+  image_size: [224, 112]
+  positions: nearest
+  layers: [4, 9]
+  grid: [7, 4]
+data: {images_per_person: 12, bare_images: false, batch_size: 96, described_share: 0.45}
+training: {steps: 600, validate_every: 150, learning_rate: 0.001, encoder_learning_rate: 0.0001}
+rerankers: {gna_steps: 1000}
 reid: {}  # the reid preset as it is; null for none

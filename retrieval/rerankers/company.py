@@ -19,6 +19,9 @@ class Company(NamedTuple):
         """(N, 1 + K, D), centre first."""
         return torch.cat([self.centres[:, None], self.companions], 1)
 
+    def part(self, part: slice) -> "Company":
+        return Company(self.centres[..., part], self.companions[..., part])
+
     def repeated(self, times: int) -> "Company":
         return Company(*(part.repeat_interleave(times, 0) for part in self))
 
@@ -29,6 +32,10 @@ class Frames:
     def __init__(self, frame: Rows, vectors_of: Callable[[Rows], Tensor]) -> None:
         self.frame, self._vectors_of, self._order = frame, vectors_of, np.argsort(frame, kind="stable")
         self._sorted = frame[self._order]
+
+    @staticmethod
+    def of_crops(vectors: Tensor) -> "Frames":
+        return Frames(np.full(len(vectors), -1), vectors.__getitem__)
 
     def members(self, frames: Rows) -> Rows:
         """(N, K) rows, padded with -1."""

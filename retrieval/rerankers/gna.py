@@ -7,6 +7,9 @@ from collections.abc import Iterable, Sequence
 import torch
 from torch import Tensor, nn
 
+from retrieval.rerankers.company import Frames, Rows
+from retrieval.rerankers.reranker import Asked, Reranker
+
 UNITS, HIDDEN, INPUT = 512, 128, 64
 MAX_WORDS, VOCABULARY = 48, 5000
 SHARPNESS = 8  # an even spread of attention over the units is slow to leave
@@ -23,7 +26,7 @@ def vocabulary_of(texts: Iterable[str]) -> list[str]:
 
 
 class GatedAttention(nn.Module):
-    """The image comes as the main model's embedding, of which it reads the learnt part, first trained to tell persons apart."""
+    """The image comes as the learnt part of a branch's embedding, first trained to tell persons apart."""
 
     def __init__(self, vocabulary: Sequence[str], dimensions: int) -> None:
         super().__init__()
@@ -41,9 +44,7 @@ class GatedAttention(nn.Module):
 
     def forward(self, words: Tensor, images: Tensor) -> tuple[Tensor, Tensor]:
         """Pairs of words (B, T) and images (B, D) -> their affinity (B,) and each word's gate (B, T)."""
-        images = nn.functional.dropout(
-            images[:, -self._dimensions :].float() * self._dimensions**0.5, 0.3, self.training
-        )
+        images = nn.functional.dropout(images.float() * self._dimensions**0.5, 0.3, self.training)
         beside = self.image(images).unsqueeze(1).expand(-1, words.shape[1], -1)
         states, _ = self.lstm(torch.cat([self.word(words), beside], 2))
         gates = self.gate(states).squeeze(2).sigmoid() * (words != PADDING)
@@ -53,3 +54,28 @@ class GatedAttention(nn.Module):
 def affinity(attention_logits: Tensor, units: Tensor, gates: Tensor) -> Tensor:
     """The sum over words of gate x attention . units. Shapes: (B, T, U), (B, U), (B, T)."""
     return (gates * (attention_logits.float().softmax(2) @ units.float().unsqueeze(2)).squeeze(2)).sum(1)
+
+
+class GnaRnn(Reranker):
+    name, candidates, reads_learnt_part = "gna", 20, True
+    network: GatedAttention
+
+    def __init__(self, branch: str, weight: float = 0, *, vocabulary: Sequence[str], dimensions: int) -> None:
+        super().__init__(branch, weight, vocabulary=vocabulary, dimensions=dimensions)
+        self.network = GatedAttention(vocabulary, dimensions)
+
+    @torch.no_grad()
+    def pair_scores(self, text: str, vectors: Tensor) -> tuple[Tensor, Tensor]:
+        """One description against images (G, D): affinities (G,) and word gates (G, T)."""
+        device = self.network.units.weight.device
+        words, pieces = self.network.tokenize([text]).to(device), vectors[:, self.part].split(256)
+        affinities, gates = zip(
+            *(self.network(words.expand(len(own), -1), own.to(device)) for own in pieces), strict=True
+        )
+        return torch.cat(affinities).cpu(), torch.cat(gates).cpu()
+
+    def compare(self, asked: Asked, best: Rows, scores: Tensor, gallery: Frames) -> Tensor | None:
+        if not asked.text:
+            return None
+        affinities = self.pair_scores(asked.text, gallery.vectors(best))[0]
+        return affinities - affinities.min()

@@ -4,22 +4,14 @@ A query and a candidate are the centres of two star graphs. Each of the query's 
 best match beside the candidate is the same node of the second.
 """
 
-from collections.abc import Callable
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
 from retrieval.rerankers.company import Company, Frames, Rows
+from retrieval.rerankers.reranker import Asked, Reranker
 
-RECTIFIED = 100  # the best candidates of a query
 HIDDEN, LAYERS = 32, 2
-Compare = Callable[[Company, Company], Tensor]
-
-
-def best_context_match(query: Company, candidate: Company) -> Tensor:
-    """(N,) SR-GCN's rival, which learns nothing."""
-    return (query.companions @ candidate.companions.mT).amax((1, 2)).clamp(min=0)
 
 
 class Rectifier(nn.Module):
@@ -62,15 +54,27 @@ class Rectifier(nn.Module):
         return edges.amax(1) * graphs.sum(1).clamp(min=0)
 
 
-@torch.no_grad()
-def context_gains(compare: Compare, query: Company, scores: Tensor, frames: Frames, rows: Rows | None = None) -> Tensor:
-    """What to add, with a weight, to one query's `scores` for these rows of a gallery, or for all.
+class BestMatch(Reranker):
+    """SR-GCN's rival, which learns nothing: the best likeness of any two companions."""
 
-    It is never negative, so the best candidates stay ahead of the rest.
-    """
-    gains = torch.zeros_like(scores)
-    if len(scores) and query.companions.any():
-        best = scores.topk(min(RECTIFIED, len(scores))).indices.numpy()
+    name, candidates = "best_match", 100
+
+    def likeness(self, query: Company, candidate: Company) -> Tensor:
+        return (query.companions @ candidate.companions.mT).amax((1, 2)).clamp(min=0)
+
+    def compare(self, asked: Asked, best: Rows, scores: Tensor, gallery: Frames) -> Tensor | None:
+        if not (asked.company and (query := asked.company.part(self.part)).companions.any()):
+            return None
         present = Company(query.centres, query.companions[:, query.companions[0].any(1)])
-        gains[best] = compare(present.repeated(len(best)), frames.company(best if rows is None else rows[best])).cpu()
-    return gains
+        return self.likeness(present.repeated(len(best)), gallery.company(best).part(self.part))
+
+
+class SrGcn(BestMatch):
+    name = "sr_gcn"
+
+    def __init__(self, branch: str, weight: float = 0, *, dimensions: int) -> None:
+        super().__init__(branch, weight, dimensions=dimensions)
+        self.network = Rectifier(dimensions)
+
+    def likeness(self, query: Company, candidate: Company) -> Tensor:
+        return self.network(query, candidate)

@@ -19,8 +19,9 @@ from pydantic import BaseModel
 
 from harmonize import HarmonizeError
 from harmonize.disk import exclusively, write_whole
-from retrieval.model.checkpoint import Run, read_stored
+from retrieval.model.checkpoint import Run
 from retrieval.model.scoring import Gallery
+from retrieval.model.stored import read_stored
 
 INDEX_FORMAT = 1
 INDEX = "index.json"

@@ -12,13 +12,14 @@ import harmonize
 from harmonize import Dataset, HarmonizeError
 from harmonize.disk import IMAGE_SUFFIXES, check_overwrite, walk
 from harmonize.progress import progress
-from retrieval.data import detection, images
-from retrieval.data.detection import VIDEO_SUFFIXES, Detector, FasterRcnn, GivenBoxes, TransformersDetector, frames_of
+from retrieval.data import images
 from retrieval.data.images import Crop
+from retrieval.model import detection
 from retrieval.model.checkpoint import Run
-from retrieval.model.model import Model
+from retrieval.model.detection import VIDEO_SUFFIXES, Detector, FasterRcnn, GivenBoxes, TransformersDetector, frames_of
+from retrieval.model.retriever import Retriever
 from retrieval.model.scoring import Gallery
-from retrieval.search.frames import embed_persons
+from retrieval.ranking.frames import embed_persons
 from retrieval.search.index import ITEMS, open_for_adding, stamp
 
 SEGMENT, FRAMES_SEGMENT = 4096, 256  # also the most work that a kill loses
@@ -46,12 +47,12 @@ def photos_in(photos: Path, suffixes: tuple[str, ...] = IMAGE_SUFFIXES) -> list[
     return found
 
 
-def _embed(model: Model, files: Sequence[Path], broken: list[Path]) -> Iterator[tuple[list[Path], Gallery]]:
+def _embed(model: Retriever, files: Sequence[Path], broken: list[Path]) -> Iterator[tuple[list[Path], Gallery]]:
     """The readable files and their embeddings, a segment at a time."""
     with progress("images encoded", len(files)) as advance:
         for start in range(0, len(files), SEGMENT):
             segment, read, galleries = files[start : start + SEGMENT], list[bool](), []
-            for batch in images.load_ahead([Crop(file) for file in segment], model.prepare, model.encoders.batch_size):
+            for batch in images.load_ahead([Crop(file) for file in segment], model.prepare, model.batch_size):
                 read += [pixels is not None for pixels in batch]
                 if loaded := [pixels for pixels in batch if pixels is not None]:
                     galleries.append(model.embed_prepared(loaded))
@@ -62,7 +63,7 @@ def _embed(model: Model, files: Sequence[Path], broken: list[Path]) -> Iterator[
 
 
 def _embed_frames(
-    model: Model, files: Sequence[Path], detector: Detector, every: float, broken: list[Path], outside: list[Path]
+    model: Retriever, files: Sequence[Path], detector: Detector, every: float, broken: list[Path], outside: list[Path]
 ) -> Iterator[Segment]:
     """Segments end between files, so that a file is in the index whole or not at all."""
     items: list[Item] = []

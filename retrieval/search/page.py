@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageOps
 from harmonize import pages
 from harmonize.pages.server import local_app
 from retrieval.data import images
-from retrieval.data.detection import frames_of
+from retrieval.model.detection import frames_of
 from retrieval.search.searching import Hit, Query, Searcher
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -50,15 +50,17 @@ def contact_sheet(query: Query, hits: list[Hit], template: str = "sheet.html") -
 
 def search_app(searcher: Searcher) -> FastAPI:
     app, one_at_a_time = local_app(), threading.Lock()
-    for model in (searcher.run.model, searcher.run.model.for_photos):  # now, so that the first search is quick
-        model.encoders.load()
+    for branch in searcher.run.model.branches.values():  # now, so that the first search is quick
+        branch.encoders.load()
 
     @app.get("/")
     def home() -> HTMLResponse:
         model = searcher.run.model
         page = pages.templates(TEMPLATES).get_template("search.html")
         return HTMLResponse(
-            page.render(size=len(searcher.index), scheme=model.scheme.plain(), can_rerank=model.gna is not None)
+            page.render(
+                size=len(searcher.index), scheme=model.scheme.plain(), can_rerank=model.reranker("gna") is not None
+            )
         )
 
     @app.get("/search.js")

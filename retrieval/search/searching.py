@@ -10,18 +10,19 @@ from PIL.Image import Image
 
 from harmonize import HarmonizeError, Scheme
 from retrieval.data import images
-from retrieval.data.detection import Detector, load_detector
 from retrieval.data.images import Box
 from retrieval.model.checkpoint import Run, load_run
-from retrieval.model.scoring import Gallery, Queries, scores
+from retrieval.model.detection import Detector, load_detector
+from retrieval.model.scoring import Gallery, Queries
+from retrieval.ranking.frames import are_others, embed_persons
 from retrieval.rerankers.company import Company, Frames
-from retrieval.rerankers.gna import words_of
-from retrieval.rerankers.gna_gains import RERANKED, gains, pair_scores
-from retrieval.rerankers.sr_gcn import RECTIFIED, context_gains
-from retrieval.search.frames import are_others, embed_persons
+from retrieval.rerankers.gna import GnaRnn, words_of
+from retrieval.rerankers.pooling import Pooling
+from retrieval.rerankers.reranker import Asked
+from retrieval.rerankers.sr_gcn import SrGcn
 from retrieval.search.index import Index
 
-Parts = list[tuple[Queries, float]]
+Parts = list[Queries]
 Ranking = tuple[list[int], torch.Tensor, Gallery]
 
 
@@ -82,43 +83,38 @@ class Searcher:
         self.index.require(self.run)
 
     def encode(self, query: Query) -> Parts:
-        """Each part of the query, with the weight of its attributes."""
         model, parts = self.run.model, []
         if query.text and query.text.strip():
-            parts.append((model.embed_texts([query.text]), model.calibration.text))
-            if not (model.config.text_encoder or parts[-1][0].sets.any()):
+            parts.append(model.embed_texts([query.text]))
+            if not (model.main.reads_text or parts[-1].sets.any()):
                 raise HarmonizeError(
                     f"{self.run.name} knows a description by its attributes alone, and this one gives none"
                 )
         if query.attributes and query.attributes.strip():
-            parts.append(
-                (model.embed_sets(parse_attributes(query.attributes, model.scheme)), model.calibration.attributes)
-            )
-            if not parts[-1][0].sets.any():
+            parts.append(model.embed_sets(parse_attributes(query.attributes, model.scheme)))
+            if not parts[-1].sets.any():
                 raise HarmonizeError(
                     f"attributes: '{query.attributes}' says nothing that {self.run.name} was trained on"
                 )
         if query.crop:
-            parts.append((model.photo_query(model.for_photos.embed_images([query.crop]).vectors), 0))
+            parts.append(model.photo_queries(model.embed_images([query.crop], "image").vectors))
         if not parts:
             raise HarmonizeError("say whom to look for, with a description, attributes or a photo")
         return parts
 
     def rank(self, parts: Parts, top: int) -> Ranking:
         """The best rows of the index, their scores and their embeddings."""
-        rows = self.index.candidates(torch.stack([part.vectors for part, _ in parts]).sum(0), top)
+        rows = self.index.candidates(torch.stack(list(map(self.run.model.weighted, parts))).sum(0), top)
         if not len(rows):
             raise HarmonizeError(f"{self.index.folder}: the index is empty")
         gallery = self.index.gallery(rows)
-        found = torch.cat([scores(part, gallery, self.run.model.columns, weight) for part, weight in parts]).mean(0)
+        found = torch.cat([self.run.model.scores(part, gallery) for part in parts]).mean(0)
         best = found.topk(min(top, len(rows)))
         return rows[best.indices.numpy()].tolist(), best.values, gallery.take(best.indices)
 
     @cached_property
     def _frames(self) -> Frames:
-        return Frames(
-            self.index.frame_numbers, lambda rows: self.run.model.photo_part(self.index.gallery(rows).vectors)
-        )
+        return Frames(self.index.frame_numbers, lambda rows: self.index.gallery(rows).vectors)
 
     @cached_property
     def detector(self) -> Detector | None:
@@ -132,7 +128,7 @@ class Searcher:
             boxes, vectors = self.index.items["box"].take(rows).to_pylist(), self._frames.vectors(rows)
         else:
             detections = self.detector(query.frame, Path()) if self.detector else []
-            boxes, embedded = embed_persons(self.run.model.for_photos, query.frame, detections)
+            boxes, embedded = embed_persons(self.run.model, query.frame, detections, "image")
             if embedded is None:
                 return None
             vectors = embedded.vectors
@@ -141,56 +137,60 @@ class Searcher:
     def _in_context(self, query: Query, parts: Parts, ranking: Ranking) -> Ranking:
         """Words have no company, so their best hit joins them as a photo, for a second round."""
         model, (rows, found, gallery) = self.run.model, ranking
-        if not (rectifier := model.for_photos.rectifier) or not self.index.holds_frames:
+        if not (rectifier := model.reranker("sr_gcn")) or not self.index.holds_frames:
             return ranking
         if query.crop:
             if (companions := self._companions(query)) is None:
                 return ranking
-            seen = Company(model.photo_part(parts[-1][0].vectors), companions[None])
+            seen = Company(parts[-1].vectors, companions[None])
         else:
             seen = self._frames.company(np.array(rows[:1]))
             if not seen.companions.any():
                 return ranking
-            parts = [*parts, (model.photo_query(seen.centres), 0)]
+            parts = [*parts, model.photo_queries(seen.centres)]
             rows, found, gallery = self.rank(parts, len(rows))
-        gains = context_gains(rectifier, seen, found, self._frames, np.array(rows))
-        return rows, found + model.for_photos.calibration.context * gains / len(parts), gallery
+        gains = rectifier.gains(Asked(company=seen), found, self._frames, np.array(rows))
+        return rows, found + rectifier.weight * gains / len(parts), gallery
 
     def _matches(self, parts: Parts, probabilities: torch.Tensor) -> list[Match]:
         model, predictable = self.run.model, self.run.info.predictable if self.run.info else []
         matches = {}
-        for part, _ in parts if predictable else []:
-            chances = (
-                (probabilities * model.columns.allowed(part.sets.to(model.device)).cpu())
-                @ model.columns.membership.cpu()
-            )[0]
+        for part in parts if predictable else []:
+            chances = ((probabilities * model.columns.allowed(part.sets)) @ model.columns.membership)[0]
             for name, mask, chance in zip(model.scheme, part.sets[0].tolist(), chances.tolist(), strict=True):
                 if mask and name in predictable:
                     matches[name] = Match(name, model.scheme.label(name, mask), round(chance, 3), chance >= 0.5)
         return list(matches.values())
 
-    def search(self, query: Query, top: int = 10, rerank: bool = False, context: bool = True) -> list[Hit]:
+    def search(
+        self, query: Query, top: int = 10, rerank: bool = False, context: bool = True, pool: bool = False
+    ) -> list[Hit]:
         """With `rerank`, GNA-RNN re-orders the best candidates of a description, and says which words counted.
 
         With `context`, SR-GCN lifts the candidates in whole frames whose company matches the query's.
+        With `pool`, candidates that look like one person pool their evidence.
         """
         model, parts = self.run.model, self.encode(query)
-        if rerank and not (model.gna and query.text):
+        gna, pooling = model.reranker("gna") if rerank else None, model.reranker("pooling") if pool else None
+        if rerank and not (gna and query.text):
             raise HarmonizeError(
                 "re-ranking needs a description, and a run that was trained on descriptions with `gna_steps`"
             )
-        ranking = self.rank(parts, max(top, RECTIFIED))
+        if pool and not pooling:
+            raise HarmonizeError("pooling needs a run whose validation persons had descriptions or labels")
+        ranking = self.rank(parts, max(top, (Pooling if pool else SrGcn).candidates))
         rows, found, gallery = self._in_context(query, parts, ranking) if context else ranking
-        best = found.argsort(descending=True, stable=True)[: max(top, RERANKED)]
+        for reranker in filter(None, [pooling, gna]):
+            found = reranker(Asked(query.text), found, Frames.of_crops(gallery.vectors))
+        best = found.argsort(descending=True, stable=True)[:top]
         rows, found, gallery = [rows[at] for at in best], found[best], gallery.take(best)
         gates: list[list[tuple[str, float]]] = [[] for _ in rows]
-        if rerank and model.gna and query.text:
-            found = found + model.calibration.gna * gains(model.gna, [query.text], gallery.vectors, found[None])[0]
-            opened = pair_scores(model.gna, query.text, gallery.vectors)[1].double().round(decimals=3).tolist()
+        if isinstance(gna, GnaRnn) and query.text:
+            opened = gna.pair_scores(query.text, gallery.vectors)[1].double().round(decimals=3).tolist()
             gates = [list(zip(words_of(query.text), row, strict=True)) for row in opened]
         items = self.index.items.take(rows).to_pylist()
         return [
-            Hit(rank, round(float(found[at]), 4), items[at]["file"], items[at]["box"] and tuple(items[at]["box"]), items[at]["seconds"],
+            Hit(at + 1, round(float(found[at]), 4), items[at]["file"], items[at]["box"] and tuple(items[at]["box"]), items[at]["seconds"],
                 self._matches(parts, gallery.probabilities[at]), gates[at])
-            for rank, at in enumerate(found.argsort(descending=True, stable=True)[:top].tolist(), 1)
+            for at in range(len(rows))
         ]  # fmt: skip

@@ -9,12 +9,13 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from retrieval.config import Config
+from retrieval.config import BranchConfig
 from retrieval.data import images
 from retrieval.model.feature_cache import Features
 from retrieval.model.networks import Tokenize
 
 Batch = dict[str, Any]
+MOST_VIEWS = 20
 
 
 def person_numbers(rows: pd.DataFrame) -> Tensor:
@@ -25,10 +26,13 @@ def person_numbers(rows: pd.DataFrame) -> Tensor:
 class Sampler:
     """Draws persons, then a few rows of each.
 
-    With `balance`, a source's share grows with the root of its number of persons. Without, a person's grows with their images.
+    With `balance`, a source's share grows with the root of its number of persons. Without, a person's grows with their
+    pairs of images, since those are what teaches a network that two views show one person.
     """
 
-    def __init__(self, rows: pd.DataFrame, size: int, instances: int, seed: int, balance: bool = True) -> None:
+    def __init__(
+        self, rows: pd.DataFrame, size: int, instances: int, seed: int, balance: bool = True, described_share: float = 0
+    ) -> None:
         who = rows["source"] + " " + rows["person_id"].fillna(rows["key"])
         self._groups = list(who.reset_index(drop=True).groupby(who.to_numpy()).indices.values())
         firsts = [group[0] for group in self._groups]
@@ -36,7 +40,18 @@ class Sampler:
             source = rows["source"].iloc[firsts]
             weights = source.map(source.value_counts()).to_numpy(float) ** -0.5
         else:
-            weights = rows["key"].groupby(who).transform("nunique").to_numpy(float)[firsts]
+            weights = rows["key"].groupby(who).transform("nunique").to_numpy(float)[firsts].clip(max=MOST_VIEWS) ** 2
+        if described_share:
+            has_text = rows["text"].notna().groupby(who).transform("any").to_numpy()[firsts]
+            if has_text.any() and not has_text.all():
+                weights = (
+                    np.where(
+                        has_text,
+                        described_share / weights[has_text].sum(),
+                        (1 - described_share) / weights[~has_text].sum(),
+                    )
+                    * weights
+                )
         self._log_weights, self._size, self._instances, self._seed = np.log(weights), size, instances, seed
 
     def __call__(self, *step: int) -> Tensor:
@@ -53,17 +68,24 @@ class Sampler:
 class Batches(torch.utils.data.Dataset[Batch]):
     """`batches[step]`, with the frozen encoders' cached features in place of pixels and tokens where there are such."""
 
-    config: Config  # not the model: worker processes get a copy of this object
+    config: BranchConfig  # not the branch: worker processes get a copy of this object
     tokenize: Tokenize | None
     rows: pd.DataFrame
     sets: Tensor
     rank: int
     image_features: Features | None
-    text_features: Tensor | None
+    text_features: Features | None
 
     def __post_init__(self) -> None:
-        config = self.config
-        self._sample = Sampler(self.rows, config.batch_size, config.instances, config.seed, config.balance_sources)
+        config = self.config.data
+        self._sample = Sampler(
+            self.rows,
+            config.batch_size,
+            config.instances,
+            self.config.training.seed,
+            config.balance_sources,
+            config.described_share,
+        )
         self._persons, self._crops = person_numbers(self.rows), self.rows["crop"].tolist()
         self._image_of_row = torch.from_numpy(pd.factorize(self.rows["key"])[0].astype(np.int64))
         self._texts = self.rows["text"].tolist()
@@ -83,12 +105,24 @@ class Batches(torch.utils.data.Dataset[Batch]):
             batch["features"] = {name: tensor[batch["images"]] for name, tensor in self.image_features.items()}
         else:
             batch["pixels"] = torch.stack(
-                [images.to_pixels(images.load(self._crops[row]), self.config.image_size) for row in rows.tolist()]
+                [
+                    images.to_pixels(images.load(self._crops[row]), self.config.encoders.image_size)
+                    for row in rows.tolist()
+                ]
             )
-        if self.text_features is not None:
-            batch["text"] = self.text_features[self._text_of_row[rows[described]]]
+        if self.text_features and len(described):
+            batch["text"] = {
+                name: tensor[self._text_of_row[rows[described]]] for name, tensor in self.text_features.items()
+            }
         elif self.tokenize and len(described):
-            batch["tokens"] = self.tokenize([self._texts[row] for row in rows[described].tolist()])
+            draw, dropout = (
+                np.random.default_rng([self.config.training.seed, step, self.rank, 1]),
+                self.config.data.word_dropout,
+            )
+            texts = (self._texts[row].split() for row in rows[described].tolist())
+            batch["tokens"] = self.tokenize(
+                [" ".join(word for word in words if draw.random() >= dropout) for words in texts]
+            )
         return batch
 
 

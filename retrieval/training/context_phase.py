@@ -1,25 +1,25 @@
-"""Training SR-GCN on the finished model's embeddings of people who were really seen together."""
+"""Training SR-GCN on the finished branch's embeddings of people who were really seen together."""
 
 import numpy as np
 import pandas as pd
 import torch
 from torch import Tensor, nn
 
-from harmonize import Scheme
 from retrieval.data.rows import TrainingRows
-from retrieval.evaluation.company import InCompany, have_company, in_company
-from retrieval.evaluation.protocols import Task, judge, shared_codes, viewpoints
 from retrieval.losses import functions as losses
-from retrieval.model.model import Model
+from retrieval.model.retriever import Retriever
+from retrieval.ranking.company import InCompany, have_company, in_company
+from retrieval.ranking.tasks import Task, judge, shared_codes, viewpoints
 from retrieval.rerankers.company import Company
-from retrieval.rerankers.sr_gcn import Compare, Rectifier, best_context_match
+from retrieval.rerankers.sr_gcn import BestMatch, SrGcn
 from retrieval.training.batches import Batch
 from retrieval.training.loop import Figures, Phase
+from retrieval.training.validation import best_weight
 
 QUERIES, CANDIDATES = 8, 48  # in a step
 # The model already tells its training persons apart, so a softer loss would only teach SR-GCN to lift everyone.
 TRAINING_WEIGHT, SCALE = 0.5, 20
-WEIGHTS = (0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 0.8, 1.2)
+WEIGHTS = (0.3, 0.2, 0.15, 0.1, 0.05, 0, 0.4, 0.6, 0.8, 1.2)
 MOST_VALIDATION_QUERIES, VALIDATIONS = 1000, 4
 
 
@@ -28,14 +28,14 @@ class _Rankings(torch.utils.data.Dataset[Batch]):
 
     def __init__(self, company: InCompany, seed: int, rank: int) -> None:
         self._company, self._seed, self._rank = company, seed, rank
-        self._persons = shared_codes(company.embedded.task, lambda rows: rows["person_id"])
-        self._viewpoints = shared_codes(company.embedded.task, viewpoints)
+        self._persons = shared_codes(company.task, lambda rows: rows["person_id"])
+        self._viewpoints = shared_codes(company.task, viewpoints)
 
     def __getitem__(self, step: int) -> Batch:
         company = self._company
         chosen = np.random.default_rng([self._seed, step, self._rank]).integers(len(company.own_frame), size=QUERIES)
         same, same_view = (asked[chosen, None] == shown for asked, shown in (self._persons, self._viewpoints))
-        queries, gallery = company.queries(chosen), company.embedded.gallery.vectors
+        queries, gallery = company.company(chosen), company.gallery.vectors
         ignored = torch.from_numpy(same & same_view | (company.own_frame[chosen, None] == company.frames.frame))
         scores, best = (queries.centres @ gallery.T).masked_fill(ignored, -2).topk(min(CANDIDATES, len(gallery)))
         return {
@@ -47,7 +47,7 @@ class _Rankings(torch.utils.data.Dataset[Batch]):
 
 
 class _Objective(nn.Module):
-    def __init__(self, rectifier: Rectifier) -> None:
+    def __init__(self, rectifier: nn.Module) -> None:
         super().__init__()
         self.rectifier = rectifier
 
@@ -62,14 +62,7 @@ def _task(asking: pd.DataFrame, gallery: pd.DataFrame) -> Task:
     return Task("image", asking[asking["person_id"].notna() & have_company(asking, gallery)], gallery, "person_id")
 
 
-def _best_weight(model: Model, company: InCompany, compare: Compare) -> tuple[float, dict[str, float]]:
-    task, first = company.embedded.task, company.embedded.scorer(model)(slice(None))
-    gains = company.gains(compare, slice(None), first)
-    tried = {weight: judge([(task, (first + weight * gains).__getitem__)]).summary() for weight in WEIGHTS}
-    return max(tried.items(), key=lambda item: item[1]["map"])
-
-
-def context_phase(model: Model, rows: TrainingRows, scheme: Scheme, rank: int) -> Phase | None:
+def context_phase(model: Retriever, rows: TrainingRows, rank: int) -> Phase | None:
     """Gives the model its SR-GCN, unless no training or no validation person is seen in company and elsewhere too."""
     seen = pd.concat([rows.train, rows.validation])
     recurring = seen["person_id"][viewpoints(seen).groupby(seen["person_id"]).transform("nunique") > 1]
@@ -79,18 +72,22 @@ def context_phase(model: Model, rows: TrainingRows, scheme: Scheme, rank: int) -
     if training.queries.empty or validation.queries.empty:
         return None
     validation.queries = validation.queries.sort_values("key").head(MOST_VALIDATION_QUERIES)
-    rectifier = model.rectifier = Rectifier(model.size)
-    company = in_company(model, validation, scheme)
-    rival_weight, rival = _best_weight(model, company, best_context_match)
-    alone = judge([(validation, company.embedded.scorer(model))]).summary()
-    rivals = {"company_map": alone["map"], "company_best_match_map": rival["map"], "best_match_weight": rival_weight}
+    model.add(rectifier := SrGcn(model.for_photos, dimensions=model.size))
+    model.add(rival := BestMatch(model.for_photos))
+    company, config = in_company(model, validation, model.scheme), model.main.config
+    alone = judge([(validation, company.scorer(model))]).summary()
+    rivals = {
+        "company_map": alone["map"],
+        "company_best_match_map": best_weight(model, rival, [company], WEIGHTS)["map"],
+    }
 
     def validate() -> Figures:
-        weight, found = _best_weight(model, company, rectifier)
-        return rivals | {"company_rectified_map": found["map"], "context_weight": weight, "score": found["map"]}
+        found = best_weight(model, rectifier, [company], WEIGHTS)
+        return rivals | {"company_rectified_map": found["map"], "weight": rectifier.weight, "score": found["map"]}
 
-    steps, rankings = (
-        model.config.context_steps,
-        _Rankings(in_company(model, training, scheme), model.config.seed, rank),
-    )
-    return Phase("context", _Objective(rectifier), rankings, steps, -(-steps // VALIDATIONS), validate)
+    def rankings() -> _Rankings:
+        return _Rankings(in_company(model, training, model.scheme), config.training.seed, rank)
+
+    steps = config.rerankers.context_steps
+    settings = config.training.model_copy(update={"steps": steps, "validate_every": -(-steps // VALIDATIONS)})
+    return Phase("sr_gcn", _Objective(rectifier.network), rankings, settings, validate)

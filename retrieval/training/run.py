@@ -1,9 +1,11 @@
 """`train`: from a dataset to a finished run."""
 
 import hashlib
+import math
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
@@ -11,30 +13,41 @@ from pathlib import Path
 import pandas as pd
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
-from torch import Tensor
 
 from harmonize import Dataset, HarmonizeError, Traces, with_arrived_images
 from harmonize.disk import exclusively
 from harmonize.progress import progress
-from retrieval.config import REID, TIMM, Config
+from retrieval.config import MAIN, TIMM, BranchConfig, Config
 from retrieval.data.rows import Report, TrainingRows, company_rows, sets_of, to_stderr, traces_of, training_rows
-from retrieval.model.checkpoint import RUN, Run, RunInfo, load_run, save_run, seen_by
-from retrieval.model.encoders import Encoders, fingerprint
-from retrieval.model.model import Model
+from retrieval.devices import best_device
+from retrieval.model.branch import Branch
+from retrieval.model.checkpoint import Run, load_run, save_run
+from retrieval.model.encoders import Encoders
+from retrieval.model.retriever import Retriever
+from retrieval.model.stored import RUN, BranchInfo, RerankerInfo, RunInfo
 from retrieval.training.batches import Batches
 from retrieval.training.context_phase import context_phase
-from retrieval.training.gna_phase import gna_phase, reranking_weight
+from retrieval.training.gna_phase import GNA_WEIGHTS, gna_phase
 from retrieval.training.loop import Figures, Phase, fit
 from retrieval.training.objective import Objective
-from retrieval.training.validation import calibrate, require_measurable, validate, validator_rows
+from retrieval.training.validation import (
+    KINDS,
+    add_pooling,
+    best_weight,
+    calibrate,
+    embeddings,
+    require_measurable,
+    validate,
+    validator_rows,
+)
 
 PATIENCE = timedelta(hours=12)  # the other processes wait while the first fills the cache or validates
 ROUTINELY, RAREST_OTHER = 0.8, 0.05
 
 
-def _predictable(model: Model, rows: pd.DataFrame, sets: Tensor) -> list[str]:
+def _predictable(model: Retriever, rows: pd.DataFrame) -> list[str]:
     """Captions mention glasses only on those who wear them, so a model of captions would see glasses on everyone."""
-    names = set()
+    names, sets = set(), model.main.usable(sets_of(rows, model.scheme, model.scheme))
     for positions in rows.groupby(["source", "origin"]).indices.values():
         for name, column in zip(model.scheme, sets[positions].T, strict=True):
             said = column[column != 0]
@@ -61,46 +74,135 @@ def _claim(folder: Path, job: str) -> AbstractContextManager[object]:
     return lock
 
 
-def _batches(model: Model, rows: TrainingRows, sets: Tensor, rank: int) -> Batches:
+def _batches(branch: Branch, rows: pd.DataFrame, rank: int) -> Batches:
     image_features = text_features = None
-    if model.config.frozen:
-        pictures, texts = rows.train.drop_duplicates("key"), rows.train["text"].dropna().tolist()
+    encoders, sets = branch.encoders, branch.usable(sets_of(rows, branch.scheme, branch.scheme))
+    if encoders.config.frozen:
+        pictures, texts = rows.drop_duplicates("key"), rows["text"].dropna().tolist()
         with progress("images encoded", len(pictures)) as advance:
-            image_features = model.encoders.image_features(pictures["crop"].tolist(), pictures["key"].tolist(), advance)
-        if texts and model.encoders.text:
+            image_features = encoders.cached_images(pictures["crop"].tolist(), pictures["key"].tolist(), advance)
+        if texts and encoders.text:
             with progress("descriptions encoded", len(texts)) as advance:
-                text_features = model.encoders.text_features(texts, advance)
-    tokenize = model.encoders.text.tokenize if model.encoders.text else None
-    return Batches(model.config, tokenize, rows.train, sets, rank, image_features, text_features)
-
-
-def _networks(config: Config) -> list[Config]:
-    return [config, *(config.model_copy(update={"image_encoder": name}) for name in config.peers)]
-
-
-def _fit_main(
-    model: Model, rows: TrainingRows, sets: Tensor, fit_phase: Callable[[Phase], Figures], accelerator: Accelerator
-) -> Figures:
-    config, validation = model.config, validator_rows(rows.validation)
-    models = [model, *(Model(peer, model.dictionaries, Encoders(peer)) for peer in _networks(config)[1:])]
-    for each in models if config.compile and accelerator.device.type == "cuda" else ():
-        each.encoders.image.compile()  # only the image encoder's shapes never change
-    objective = Objective(models, rows.train["person_id"].nunique())
-    with accelerator.main_process_first():
-        batches = _batches(model, rows, sets, accelerator.process_index)
-    validating = partial(validate, model, validation, model.scheme)
-    return fit_phase(
-        Phase("model", objective, batches, config.steps, config.validate_every, validating, not config.frozen)
+                text_features = encoders.cached_texts(texts, advance)
+    return Batches(
+        branch.config,
+        encoders.text.tokenize if encoders.text else None,
+        rows,
+        sets,
+        rank,
+        image_features,
+        text_features,
     )
 
 
-def _reid_run(dataset: Dataset, folder: Path, config: Config, sources: Sequence[str], report: Report) -> Run:
-    if (folder / RUN).exists():  # finished before the rest was stopped
-        run = load_run(folder)
-        if not run.info or run.info.config != _with_absolute_folders(config):
-            raise HarmonizeError(f"{folder}: was trained with other settings; repeat those, or delete this folder")
-        return run
-    return train(dataset, folder, config, sources, lambda message: report(f"{REID}: {message}"))
+def _networks(config: BranchConfig) -> list[BranchConfig]:
+    return [
+        config,
+        *(config.changed("encoders", lambda _, name=name: {"image_encoder": name}) for name in config.training.peers),
+    ]
+
+
+@dataclass
+class _Job:
+    dataset: Dataset
+    sources: Sequence[str]
+    folder: Path
+    accelerator: Accelerator
+    report: Report
+    rows: TrainingRows
+    seen: list[pd.DataFrame] = field(default_factory=list)
+    figures: Figures = field(default_factory=dict)
+
+    def _fit(self, phase: Phase) -> Figures:
+        figures = fit(phase, self.folder, self.accelerator, self.report)
+        self.figures |= {f"{phase.name}.{name}": value for name, value in figures.items()}
+        return figures
+
+    def branch(self, name: str, config: BranchConfig) -> Retriever:
+        """Train one branch and its re-rankers, as a retriever by itself."""
+        rows, settings, rank = self.rows.chosen(config.data), config.training, self.accelerator.process_index
+        validation, persons = validator_rows(rows.validation), rows.train["person_id"].nunique()
+        self.seen += [rows.train, validation]
+        self.report(
+            f"{name}: training on {len(rows.train):,} rows: {rows.train['key'].nunique():,} images, {persons:,} persons, "
+            f"{rows.train['text'].count():,} descriptions. Validating on {validation['key'].nunique():,} images."
+        )
+        torch.manual_seed(settings.seed)
+        networks = [
+            Branch(own, self.dataset.scheme, Encoders(own.encoders)).to(self.accelerator.device)
+            for own in _networks(config)
+        ]
+        for network in networks if config.encoders.compile and self.accelerator.device.type == "cuda" else ():
+            network.encoders.image.compile()  # only the image encoder's shapes never change
+        if settings.epochs:
+            steps = math.ceil(
+                settings.epochs * len(rows.train) / config.data.batch_size / self.accelerator.num_processes
+            )
+            settings = settings.model_copy(update={"steps": min(steps, settings.steps)})
+        model, batches = (
+            Retriever({name: networks[0]}, self.dataset.dictionaries),
+            partial(_batches, networks[0], rows.train, rank),
+        )
+        objective = Objective(networks, persons)
+        self._fit(
+            Phase(name, objective, batches, settings, partial(validate, model, validation), not config.encoders.frozen)
+        )
+        torch.manual_seed(settings.seed)
+        if name == MAIN and config.rerankers.gna_steps and (phase := gna_phase(model, rows.train, validation, rank)):
+            self._fit(phase)
+        if config.rerankers.context_steps:
+            self._company(model, rows)
+        return model
+
+    def _company(self, model: Retriever, rows: TrainingRows) -> None:
+        company = company_rows(self.dataset, self.sources, rows, self.report)
+        if (phase := context_phase(model, company, self.accelerator.process_index)) and (
+            rectifier := model.reranker(phase.name)
+        ):
+            rectifier.weight = self._fit(phase)["weight"]
+            self.seen += [company.train, company.validation]
+        else:
+            self.report(
+                "No SR-GCN: it needs training and validation persons who are seen in company, and elsewhere too."
+            )
+
+    def finish(self, config: Config, alone: dict[str, Retriever]) -> None:
+        """Join the branches, choose every weight on the validation persons, and save."""
+        rows = self.rows.chosen(config.data)
+        validation = validator_rows(rows.validation)
+        model = Retriever({name: alone[name].main for name in config.branches()}, self.dataset.dictionaries)
+        for own in alone.values() if len(alone) > 1 else ():
+            calibrate(own, embeddings(own, KINDS, validation))
+        figures = calibrate(model, embedded := embeddings(model, KINDS, validation))
+        for reranker in (reranker for own in alone.values() for reranker in own.rerankers):
+            model.add(reranker)
+        if gna := model.reranker("gna"):
+            best_weight(model, gna, embedded["text"], GNA_WEIGHTS)
+        add_pooling(model, embedded)
+        traces = Traces.union(traces_of(pd.concat([*self.seen, validation]), self.dataset).values())
+        info = RunInfo(
+            config=with_absolute_folders(config),
+            branches={
+                name: BranchInfo(
+                    frozen_encoders=own.main.encoders.as_pretrained if own.main.config.encoders.frozen else None,
+                    encoders=name,
+                    shapes=own.main.shapes,
+                    weights=(own if len(alone) > 1 else model).weights,
+                )
+                for name, own in alone.items()
+            },
+            rerankers=[
+                RerankerInfo(name=r.name, branch=r.branch, weight=r.weight, options=r.options) for r in model.rerankers
+            ],
+            weights=model.weights,
+            validation=self.figures | figures,
+            predictable=_predictable(model, rows.train) if model.main.knows_attributes else [],
+            sources=sorted(set(self.rows.train["source"])),
+            scheme=model.scheme.plain(),
+            dictionaries=self.dataset.manifest.dictionaries,
+            trained_on=sorted(traces.keys),
+        )
+        save_run(self.folder, model, info, traces.fingerprints)
 
 
 def train(
@@ -108,81 +210,38 @@ def train(
 ) -> Run:
     """Train on the `train` rows of the named sources, or of all. The same call resumes an unfinished run."""
     accelerator = Accelerator(
-        cpu=not torch.cuda.is_available(),
+        cpu=best_device().type == "cpu",
         kwargs_handlers=[
             DistributedDataParallelKwargs(find_unused_parameters=True),
             InitProcessGroupKwargs(backend=None, timeout=PATIENCE),
         ],
     )
-    dataset = with_arrived_images(dataset)
-    leads, rank, scheme = accelerator.is_main_process, accelerator.process_index, dataset.scheme
+    dataset, leads, branches = with_arrived_images(dataset), accelerator.is_main_process, config.branches()
     report = report if leads else lambda message: None
-    fit_phase = partial(fit, config=config, folder=folder, accelerator=accelerator, report=report)
-    rows = training_rows(dataset, sources, config.images_per_person, report)
-    validation, persons = validator_rows(rows.validation), set(rows.train["person_id"].dropna())
-    report(
-        f"Training on {len(rows.train):,} rows: {rows.train['key'].nunique():,} images, {len(persons):,} persons, "
-        f"{rows.train['text'].count():,} descriptions. Validating on {validation['key'].nunique():,} images."
-    )
-    require_measurable(validation)
+    dataset.require_sources([source for own in branches.values() for source in own.data.most_persons])
+    job = _Job(dataset, sources, folder, accelerator, report, training_rows(dataset, sources, report))
+    for own in branches.values():
+        require_measurable(validator_rows(job.rows.chosen(own.data).validation))
     for later in _networks(config.reid) if config.reid else ():  # so that a slip in their settings shows now
-        Encoders(later).shapes()
-    torch.manual_seed(config.seed)
-    model = Model(config, dataset.dictionaries, Encoders(config)).to(accelerator.device)
-    frozen = fingerprint(model.encoders) if config.frozen else None
-    sets, seen = model.usable(sets_of(rows.train, scheme, scheme)), [rows.train, rows.validation]
-    earlier: list[Traces] = []
-    settings = config.model_dump_json(exclude={REID})  # that network is a job of its own
-    job = f"{settings} {dataset.manifest.job} {accelerator.num_processes} {''.join(rows.train['key'])}"
-    with _claim(folder, hashlib.sha256(job.encode()).hexdigest()) if leads else nullcontext():
-        figures, vocabulary = _fit_main(model, rows, sets, fit_phase, accelerator), None
-        torch.manual_seed(config.seed)
-        if config.gna_steps and (made := gna_phase(model, rows.train, validation, scheme, rank)):
-            phase, vocabulary = made
-            figures = fit_phase(phase) | figures
-        if config.reid:
-            reid = _reid_run(dataset, folder / REID, config.reid, sources, report)
-            assert reid.info
-            model.reid, earlier = reid.model, [seen_by(reid)]
-        elif config.context_steps:
-            company = company_rows(dataset, sources, rows, report)
-            if context := context_phase(model, company, scheme, rank):
-                figures, seen = fit_phase(context) | figures, [*seen, company.train, company.validation]
-            else:
-                report(
-                    "No SR-GCN: it needs training and validation persons who are seen in company, and elsewhere too."
-                )
+        Encoders(later.encoders).shapes()
+    facts = f"{config.model_dump_json()} {dataset.manifest.job} {accelerator.num_processes} {''.join(job.rows.train['key'])}"
+    with _claim(folder, hashlib.sha256(facts.encode()).hexdigest()) if leads else nullcontext():
+        alone = {name: job.branch(name, branches[name]) for name in sorted(branches, key=lambda name: name != MAIN)}
         if leads:
-            figures = calibrate(model, validation, scheme, figures)
-            if model.gna:
-                model.calibration.gna = reranking_weight(model, validation, scheme)
-            traces = Traces.union([*earlier, *traces_of(pd.concat(seen), dataset).values()])
-            info = RunInfo(
-                config=_with_absolute_folders(config),
-                frozen_encoders=frozen,
-                shapes=model.shapes,
-                calibration=model.calibration,
-                validation=figures,
-                predictable=_predictable(model, rows.train, sets) if config.losses.attributes else [],
-                gna_vocabulary=vocabulary,
-                has_rectifier=model.rectifier is not None,
-                sources=sorted(set(rows.train["source"])),
-                scheme=scheme.plain(),
-                dictionaries=dataset.manifest.dictionaries,
-                trained_on=sorted(traces.keys),
-            )
-            save_run(folder, model, info, traces.fingerprints)
+            job.finish(config, alone)
         accelerator.wait_for_everyone()
     if leads:
         shutil.rmtree(folder / "training")
     return load_run(folder)
 
 
-def _with_absolute_folders(config: Config) -> Config:
+def with_absolute_folders(config: Config) -> Config:
     """So that the run opens from any working directory."""
 
     def absolute(name: str | None) -> str | None:
         place = (name or "").removeprefix(TIMM)
         return name.removesuffix(place) + str(Path(place).resolve()) if name and Path(place).is_dir() else name
 
-    return config.model_copy(update={key: absolute(getattr(config, key)) for key in ("image_encoder", "text_encoder")})
+    return config.changed(
+        "encoders", lambda own: {key: absolute(getattr(own, key)) for key in ("image_encoder", "text_encoder")}
+    )

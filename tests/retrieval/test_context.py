@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 from harmonize import Dataset
 from retrieval.data.rows import company_rows, training_rows
 from retrieval.rerankers.company import Company, Frames
-from retrieval.rerankers.sr_gcn import context_gains
+from retrieval.rerankers.reranker import Asked
 from tests.helpers import table
 
 
 def test_matching_companions_lift_a_true_match_over_a_false_one(trained):
     """The paper's example, with two more candidates: one alone, and a bystander in the true match's frame."""
-    model = trained.model.for_photos
+    model = trained.model.alone("reid")
+    rectifier = model.reranker("sr_gcn")
     axes = torch.eye(model.size)
 
     def like(axis, cosine, other):
@@ -25,21 +26,22 @@ def test_matching_companions_lift_a_true_match_over_a_false_one(trained):
     true, false, lone, bystander = (like(0, cosine, 3 + n) for n, cosine in enumerate((0.3, 0.4, 0.35, 0.25)))
     gallery = torch.stack([true, false, lone, bystander, like(1, 0.9, 7), like(2, 0.8, 8), axes[9], axes[10]])
     frames, scores = Frames(np.array([0, 1, 2, 0, 0, 0, 1, 1]), gallery.__getitem__), gallery @ axes[0]
-    gains = context_gains(model.rectifier, query, scores, frames)
+    gains = rectifier.gains(Asked(company=query), scores, frames)
     rectified = scores + 0.6 * gains  # the weight that validates best on Market-1501; drawn figures need next to none
     assert (scores.argmax(), rectified.argmax()) == (1, 0)
     assert gains[2] == gains[3] == 0
-    assert not context_gains(model.rectifier, Company(axes[:1], 0 * query.companions), scores, frames).any()
+    assert not rectifier.gains(Asked(company=Company(axes[:1], 0 * query.companions)), scores, frames).any()
 
 
 def test_a_candidates_gain_does_not_depend_on_its_batch(trained):
-    model = trained.model.for_photos
+    model = trained.model.alone("reid")
+    rectifier = model.reranker("sr_gcn")
     torch.manual_seed(0)
     gallery = torch.nn.functional.normalize(1 + torch.randn(9, model.size))
     frames = Frames(np.array([0, 0, 0, 1, 1, 2, 2, 2, 2]), gallery.__getitem__)
     query, rows = frames.company(np.array([0])), np.arange(3, 9)
-    together = context_gains(model.rectifier, query, torch.zeros(6), frames, rows)
-    apart = [context_gains(model.rectifier, query, torch.zeros(1), frames, rows[n : n + 1]).item() for n in range(6)]
+    together = rectifier.gains(Asked(company=query), torch.zeros(6), frames, rows)
+    apart = [rectifier.gains(Asked(company=query), torch.zeros(1), frames, rows[n : n + 1]).item() for n in range(6)]
     assert together.any()
     assert together.tolist() == pytest.approx(apart, abs=1e-6)
 
@@ -54,7 +56,7 @@ def test_companions_are_the_others_in_the_frame(frame):
 
 def test_training_graphs_hold_training_persons_only(sample):
     dataset = Dataset(sample / "out/all")
-    company = company_rows(dataset, [], training_rows(dataset, [], None, print), print)
+    company = company_rows(dataset, [], training_rows(dataset, [], print), print)
     split = table(dataset, "persons").set_index("person_id")["split"]
     assert [set(rows["person_id"].map(split)) for rows in (company.train, company.validation)] == [{"train"}, {"val"}]
     assert set(company.train["role"]) == {"gt_bbox"}

@@ -14,10 +14,10 @@ import retrieval
 from examples.make_sample import Person, figure
 from harmonize import HarmonizeError
 from retrieval import Query, Searcher
-from retrieval.data.detection import Detection, FasterRcnn, GivenBoxes
 from retrieval.data.rows import read_rows, with_crops
 from retrieval.evaluation import frames
-from retrieval.evaluation.metrics import detection_average_precision
+from retrieval.model.detection import Detection, FasterRcnn, GivenBoxes
+from retrieval.ranking.metrics import detection_average_precision
 from retrieval.search.page import contact_sheet
 from tests import coded
 from tests.helpers import convert, run, write
@@ -91,7 +91,7 @@ def test_boxes_as_a_spreadsheet_saves_them(sequence, tmp_path):
         (f'{header}img1/000001.jpg,"1,234",2,3,4\n', "is no box"),
         (f"{header}000001.jpg,1,2,3,4\n", "line 2: there is no '000001.jpg'"),
         (f"{header}img1/000001.jpg,0.1,0.2,0.3,0.4\n", "in pixels"),
-        (b"image,left,top,width,height\n\xe9", "not UTF-8"),
+        (b"image,left,top,width,height\n\xe9", "there is no 'é'"),
     ):
         with pytest.raises(HarmonizeError, match=message):
             read(text)
@@ -124,7 +124,7 @@ def test_whole_frames_can_be_trained_on(sample, tmp_path):
     tiny = ["image_encoder=timm/test_resnet", "pretrained=false", "image_size=[32, 16]", "steps=2", "context_steps=2"]
     dataset = convert(tmp_path / "walk", split="train")
     reid = retrieval.train(dataset, tmp_path / "run", retrieval.load_config("reid", None, tiny))
-    assert {"image_map", "company_rectified_map"} <= set(reid.info.validation)
+    assert {"image_map", "sr_gcn.company_rectified_map"} <= set(reid.info.validation)
     retrieval.build_index(reid, sample / "photos", tmp_path / "index")
     with pytest.raises(HarmonizeError, match="gives none"):
         Searcher(tmp_path / "index", reid).search(Query("somebody with a zebra"))

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harmonize import HarmonizeError
-from retrieval.evaluation.metrics import interval, outcomes, rank_matches
 from retrieval.losses import functions as losses
 from retrieval.losses.oim import InstanceMemory
+from retrieval.ranking.metrics import interval, outcomes, rank_matches
 from retrieval.rerankers.gna import affinity
 
 T = torch.tensor

@@ -14,8 +14,11 @@ from examples.make_sample import Person, figure
 from harmonize import HarmonizeError
 from retrieval import Query, Searcher
 from retrieval.model.scoring import Gallery
+from retrieval.rerankers.company import Frames
+from retrieval.rerankers.pooling import Pooling
+from retrieval.rerankers.reranker import Asked
 from retrieval.search import index as index_module
-from tests.helpers import run, serving, write
+from tests.helpers import ROOT, run, serving, write
 
 WANTED = Person(female=True, top="yellow", bottom="purple", long_sleeves=True, shorts=False, backpack=True)
 TEXT = "A woman in a yellow coat and purple pants, with a backpack."
@@ -130,15 +133,24 @@ def test_an_attribute_query_loads_no_encoder(indexed, tmp_path):
 
 def test_a_run_whose_parts_do_not_fit_is_refused(sample, trained, tmp_path):
     folder = shutil.copytree(sample / "run", tmp_path / "run")
-    write(folder / "run.json", trained.info.model_copy(update={"frozen_encoders": "other"}).model_dump_json())
+    write(
+        folder / "run.json",
+        (folder / "run.json").read_text().replace(trained.info.branches["main"].frozen_encoders, "other"),
+    )
     with pytest.raises(HarmonizeError, match="other weights"):
         retrieval.build_index(retrieval.load_run(folder), sample / "photos", tmp_path / "index")
-    shutil.copy(folder / "model.safetensors", folder / "reid")
+    shutil.copy(ROOT / "tests/formats/1/run/model.safetensors", folder)
     with pytest.raises(HarmonizeError, match="does not belong"):
         retrieval.load_run(folder)
-    shutil.rmtree(folder / "reid")
-    with pytest.raises(HarmonizeError, match="this part of the run is missing"):
-        retrieval.load_run(folder)
+
+
+def test_a_branch_is_a_run_by_itself_and_hits_may_pool_their_evidence(sample, indexed, trained, tmp_path):
+    retrieval.build_index(retrieval.load_run(sample / "run/reid"), indexed / "photos", tmp_path / "index")
+    assert names(Searcher(tmp_path / "index").search(Query(image=indexed / "query.png"), 1)) == ["<b>wanted.png"]
+    assert len(Searcher(indexed / "index", trained).search(Query(TEXT), 5, pool=True)) == 5
+    pooling = Pooling("main", 1, neighbours=2)
+    pooling.part, twins = slice(None), Frames.of_crops(torch.eye(2)[[0, 0, 1, 1]])
+    assert pooling(Asked(), torch.tensor([1, 0.3, 0.4, 0]), twins).argsort(descending=True).tolist() == [0, 1, 2, 3]
 
 
 def test_codes_for_a_width_that_four_does_not_divide(trained, tmp_path, monkeypatch):

@@ -14,13 +14,13 @@ import harmonize
 import retrieval
 from harmonize import Dataset, HarmonizeError
 from retrieval.data.rows import sets_of, training_rows
-from retrieval.evaluation.run import IN_COMPANY
+from retrieval.evaluation.protocols import PROTOCOLS
+from retrieval.model.branch import Branch
 from retrieval.model.encoders import Encoders
-from retrieval.model.model import Model
 from retrieval.training.batches import Batches, Sampler
 from retrieval.training.objective import Objective
 from tests import coded
-from tests.helpers import command, convert, free_port, overlay, run, table, write
+from tests.helpers import command, convert, free_port, overlay, photo, run, table, write
 
 
 def config(settings, *overrides):
@@ -30,22 +30,29 @@ def config(settings, *overrides):
 def test_it_learns_all_three_kinds_of_query(sample, trained):
     found = json.loads(run("evaluate", sample / "run", sample / "out/all", "--json", program="retrieval").stdout)
     untrained = retrieval.evaluate(retrieval.load_run(sample / "tiny-siglip"), Dataset(sample / "out/all"))
-    assert set(found) == {"text", "text_reranked", "attributes", "image", *IN_COMPANY}
+    assert set(found) == {
+        name
+        for name, own in PROTOCOLS.items()
+        if own.by_default and name.startswith(("text", "attributes", "image", "company"))
+    }
     assert all(found[protocol]["rank1"] > 70 for protocol in found), found
     assert untrained["text"]["rank1"] < 25
     assert (found["text"]["queries"], found["image"]["queries"]) == (96, 40)
     assert sorted(path.name for path in (sample / "run").iterdir()) == [
+        "main",
         "model.safetensors",
         "reid",
         "run.json",
+        "seen.npy",
         "tensorboard",
     ]
 
 
-def test_only_train_rows_are_trained_on(sample, trained):
+def test_only_train_rows_are_trained_on(sample):
     rows = table(sample / "out/all")
-    seen = set(rows.loc[rows["source_person_id"].isin(trained.info.trained_on), "split"])
-    assert seen == {"train"}
+    chosen = training_rows(Dataset(sample / "out/all"), [], print)
+    assert set(chosen.train["split"]) == {"train"}
+    assert not set(chosen.validation["person_id"]) & set(rows.loc[rows["split"].isin(["train", "test"]), "person_id"])
 
 
 def test_evaluation_refuses_persons_that_were_trained_on(sample, tiny_settings, tmp_path):
@@ -59,6 +66,26 @@ def test_evaluation_refuses_persons_that_were_trained_on(sample, tiny_settings, 
     )
     assert arm.info.sources == ["market-1501"]
     assert "text" in retrieval.evaluate(arm, Dataset(sample / "out/pedes"))
+
+
+def test_evaluation_knows_persons_by_evidence_and_not_by_a_files_name(tiny_settings, tmp_path):
+    def team(name, persons, suffix="png"):
+        rows = [
+            {"pid": n % 100, "split": split, "image": f"{n}-{shot}.{suffix}", "text": "a man"}
+            for n, split in persons
+            for shot in (0, 1)
+        ]
+        for row in rows:
+            photo(tmp_path / name / row["image"], row["image"].partition(".")[0])
+        return convert(write(tmp_path / name / "captions.jsonl", rows))
+
+    ours = team("ours", [(1, "train"), (2, "train"), (3, "val"), (4, "val")])
+    trained, said = retrieval.train(ours, tmp_path / "run", config(tiny_settings, "steps=1")), []
+    assert "image" in retrieval.evaluate(trained, team("strangers", [(101, "test"), (102, "test")]), report=said.append)
+    assert "hits from the query's own camera count" in said[0]
+    for name, person in (("trained", 1), ("validated", 3)):
+        with pytest.raises(HarmonizeError, match="was trained on 1 of"):
+            retrieval.evaluate(trained, team(name, [(person, "test"), (150, "test")], "jpg"))
 
 
 def test_fine_tuning_learns_a_users_attribute_and_stands_alone(sample, tiny_settings, tmp_path):
@@ -91,10 +118,26 @@ def test_descriptions_fine_tune_both_towers(sample, tiny_settings, tmp_path):
         tmp_path / "run",
         config(tiny_settings, "frozen=false", "steps=4", "image_size=[32, 16]"),
     )
-    before = retrieval.load_run(sample / "tiny-siglip").model.encoders
-    for tower in ("image", "text"):
-        old, new = (next(getattr(encoders, tower).parameters()) for encoders in (before, tuned.model.encoders.load()))
-        assert not torch.equal(old, new)
+    before, after = (
+        own.model.main.encoders.load().state_dict() for own in (retrieval.load_run(sample / "tiny-siglip"), tuned)
+    )
+    changed = {name for name in before if not torch.equal(before[name], after[name])}
+    assert {f"{tower}.network.embeddings.position_embedding.weight" for tower in ("image", "text")} <= changed
+    assert "text.network.embeddings.token_embedding.weight" not in changed
+
+
+def test_the_cpu_preset_tunes_and_stores_the_top_layers_alone(sample, trained):
+    before, after = (
+        own.model.main.encoders.load().state_dict() for own in (retrieval.load_run(sample / "tiny-siglip"), trained)
+    )
+    changed = {f"main.encoders.{name}" for name in before if not torch.equal(before[name], after[name])}
+    stored = {name for name in load_file(sample / "run/model.safetensors") if name.startswith("main.encoders.")}
+    assert (
+        {f"main.encoders.{tower}.network.encoder.layers.0.mlp.fc1.weight" for tower in ("image", "text")}
+        <= changed
+        <= stored
+    )
+    assert not any("embeddings" in name for name in stored)
 
 
 def test_a_timm_encoder_with_no_text_encoder(sample, tiny_settings, tmp_path):
@@ -129,7 +172,7 @@ def test_a_classifiers_checkpoint_loads_the_same_every_time(sample, tmp_path):
 
 
 def test_batches_reach_spawned_workers_unchanged(sample, trained):
-    rows, model = training_rows(Dataset(sample / "out/pedes"), [], None, print).train, trained.model
+    rows, model = training_rows(Dataset(sample / "out/pedes"), [], print).train, trained.model.main
     batches = Batches(
         model.config,
         model.encoders.load().text.tokenize,
@@ -148,7 +191,7 @@ def test_a_killed_run_resumes_to_the_same_weights(sample, tiny_settings, tmp_pat
     job = subprocess.Popen(
         command(*arguments, *(part for o in overrides for part in ("--set", o)), program="retrieval")
     )
-    while not (tmp_path / "killed/training/model.safetensors").exists():
+    while not (tmp_path / "killed/training/main.safetensors").exists():
         assert job.poll() is None
         time.sleep(0.01)
     job.kill()
@@ -187,6 +230,8 @@ def test_two_processes(sample, tiny_settings, tmp_path):
         "--set",
         "gna_steps=5",
         "--set",
+        "frozen=false",
+        "--set",
         "reid={steps: 5, context_steps: 2, peers: [timm/test_resnet], losses: {oim: 1}}",
     ]
     jobs = [
@@ -216,15 +261,45 @@ def test_missing_and_broken_images_are_counted_and_a_wild_loss_stops(sample, tin
 
 
 def test_settings_are_checked():
-    with pytest.raises(HarmonizeError, match=r"losses.cmp: unknown key; steps: .* greater than 0"):
+    with pytest.raises(HarmonizeError, match=r"losses.cmp: unknown key; training.steps: .* greater than 0"):
         retrieval.load_config("cpu", None, ["losses.cmp=1", "steps=0"])
-    assert not retrieval.load_config("gpu").frozen
+    assert not retrieval.load_config("gpu").encoders.frozen
+
+
+def test_a_setting_is_found_without_its_section():
+    short = retrieval.load_config(
+        "cpu", None, ["steps=7", "reid.margin=0.7", "losses.rpc=2", "reid.image_size=[64, 32]"]
+    )
+    whole = [
+        "training.steps=7",
+        "reid.losses={rpc: {margin: 0.7}, triplet: {margin: 0.7}}",
+        "losses.rpc.weight=2",
+        "reid.encoders.image_size=[64, 32]",
+    ]
+    assert short == retrieval.load_config("cpu", None, whole)
+    assert (short.training.steps, short.reid.losses.triplet.weight, short.reid.losses.triplet.margin) == (7, 1, 0.7)
+
+
+def test_compare_trains_an_arm_for_each_source_and_one_for_all(sample, tiny_settings, tmp_path):
+    arguments = (
+        Dataset(sample / "out/all"),
+        tmp_path,
+        config(tiny_settings, "steps=15", "most_persons={market-1501: 20}"),
+    )
+    found = retrieval.compare(*arguments, seeds=1)
+    tests = (("cuhk-pedes", "text"), ("market-1501", "attributes"))
+    assert [line[:3] for line in found] == [
+        (*test, arm) for test in tests for arm in ("all sources", "cuhk-pedes", "market-1501")
+    ]
+    assert all(line.lead == pytest.approx(found[0].rank1 - line.rank1, abs=0.02) for line in found[:3])
+    with pytest.raises(HarmonizeError, match="other settings"):
+        retrieval.compare(*arguments[:2], config(tiny_settings), seeds=1)
 
 
 def test_avss_task1_ranking_file(sample, trained, tmp_path):
     folder = coded.avss(tmp_path / "AVSS")
-    for name, photo in zip("ab", sorted((sample / "photos").iterdir()), strict=False):
-        write(folder / f"task1/Originals/{name}.png", photo.read_bytes())
+    for name, file in zip("ab", sorted((sample / "photos").iterdir()), strict=False):
+        write(folder / f"task1/Originals/{name}.png", file.read_bytes())
     found = retrieval.evaluate(trained, convert(folder), results=tmp_path)
     header, *rows = (line.split(",") for line in (tmp_path / "avss_task1.txt").read_text().splitlines())
     assert header == ["query_id", "1", "2"]
@@ -237,10 +312,12 @@ def test_re_id_on_other_timm_networks_keeps_its_first_stages(sample, tmp_path, n
     settings = [f"image_encoder=timm/{name}", "pretrained=false", "steps=1", "context_steps=0", "batch_size=8"]
     shape = ["image_size=[64, 32]", "last_stride=2"] if "vit" in name else ["image_size=[32, 16]"]
     chosen = retrieval.load_config("reid", None, [*settings, *shape, "losses={rpc: 1, oim: 1}"])
-    torch.manual_seed(chosen.seed)
-    before = Encoders(chosen).load().image.network.state_dict()
+    torch.manual_seed(chosen.training.seed)
+    before = Encoders(chosen.encoders).load().image.network.state_dict()
     after = (
-        retrieval.train(Dataset(sample / "out/market"), tmp_path / "run", chosen).model.encoders.load().image.network
+        retrieval.train(Dataset(sample / "out/market"), tmp_path / "run", chosen)
+        .model.main.encoders.load()
+        .image.network
     )
     changed = [not torch.equal(before[key], value.cpu()) for key, value in after.state_dict().items()]
     assert not any(changed[:20])
@@ -251,7 +328,7 @@ def test_peers_learn_from_each_other_even_with_no_labels():
     chosen = retrieval.load_config("reid", None, ["image_encoder=timm/test_resnet", "pretrained=false", "dimensions=8"])
     dictionaries = harmonize.Dictionaries.load()
     torch.manual_seed(0)
-    models = [Model(chosen, dictionaries, Encoders(chosen)) for _ in range(3)]
+    models = [Branch(chosen, dictionaries.scheme, Encoders(chosen.encoders)) for _ in range(3)]
     unlabelled = {
         "pixels": torch.randint(256, (4, 3, 32, 16)),
         "sets": torch.zeros(4, len(dictionaries.scheme), dtype=torch.int64),
@@ -265,10 +342,10 @@ def test_peers_learn_from_each_other_even_with_no_labels():
     assert all(model.heads.image_out[0].weight.grad.any() for model in models)
 
 
-def test_unbalanced_batches_follow_the_number_of_images():
+def test_unbalanced_batches_follow_the_pairs_of_images():
     rows = pd.DataFrame({"source": "a", "person_id": ["many"] * 18 + ["few"] * 4, "key": [*range(18), 20, 20, 21, 21]})
     rows["key"] = rows["key"].astype(str)
-    for balance, share in ((True, 0.5), (False, 0.1)):
+    for balance, share in ((True, 0.5), (False, 4 / (4 + 18**2))):
         draw = Sampler(rows, 1, 1, 0, balance)
         assert sum(draw(step).item() >= 18 for step in range(1000)) / 1000 == pytest.approx(share, abs=0.04)
 
@@ -297,7 +374,7 @@ def test_evaluation_says_what_a_protocol_lacks(sample, trained):
 def test_a_last_stride_of_one_doubles_the_last_map(name):
     def last_map(stride):
         settings = [f"image_encoder=timm/{name}", "pretrained=false", f"last_stride={stride}"]
-        network = Encoders(retrieval.load_config("reid", None, settings)).load().image.network
+        network = Encoders(retrieval.load_config("reid", None, settings).encoders).load().image.network
         return network.forward_features(torch.zeros(1, 3, 128, 64)).shape[2:]
 
     assert (last_map(2), last_map(1)) == ((4, 2), (8, 4))

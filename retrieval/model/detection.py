@@ -11,7 +11,7 @@ from PIL.Image import Image
 from harmonize import HarmonizeError, read_columns
 from retrieval.data import images
 from retrieval.data.images import Box
-from retrieval.model.devices import best_device
+from retrieval.devices import best_device
 from retrieval.model.pretrained import quiet_transformers
 
 DEFAULT_DETECTOR = "facebook/detr-resnet-50"

@@ -1,0 +1,1 @@
+"""Ranking a gallery and judging the result. Training, evaluation and search all build on it."""
