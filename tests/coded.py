@@ -75,3 +75,10 @@ def upar(path, rows):
     fields = harmonize.Dictionaries.load().sources["upar"].fields
     lines = [",".join([image, *(str(int(field in ones)) for field in fields)]) for image, ones in rows.items()]
     return write(path, "\n".join(["# image," + ",".join(fields), *lines, ""]))
+
+
+SHOP = "sources: {shop: {labels: {sex: {M: {gender: male}, F: {gender: female}}, top: {red: {torso_color: red in pink|red}}}}}"
+
+
+def cells(dataset, *columns):
+    return dataset.attributes()[list(columns)].astype(object).fillna("-").to_numpy().tolist()

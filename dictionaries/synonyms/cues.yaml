@@ -2,8 +2,8 @@
 
 patterns:
   limb: (hand|hands|arm|arms|forearm)
-  non_person: (dog|dogs|puppy|cat|cats|kitten|horse|horses|pony|cow|cows|sheep|goat|bird|birds|duck|pigeon|rabbit|fox|zebras|
-    giraffe|elephant|monkey|animal|animals|car|cars|van|bus|truck|taxi|train|tram|vehicle|suv|sedan|boat|plane|airplane|bicycle|
+  non_person: (dog|dogs|puppy|cats|kitten|horse|horses|cow|cows|sheep|goat|bird|birds|duck|pigeon|rabbit|fox|zebras|
+    giraffe|elephant|animals|car|cars|van|bus|truck|taxi|train|tram|vehicle|suv|sedan|boat|plane|airplane|bicycle|
     bicycles|bike|bikes|scooter|motorcycle|stroller|cart|bottle|bottles|cup|mug|jar|vase|bowl|plate|pen|box|table|chair|bench|
     sofa|couch|bed|lamp|desk|house|building|tree|trees|sign|wine glasses|drinking glasses|shot glasses|kitchen|room)
 
@@ -109,7 +109,7 @@ cues:
            dog, (walking|standing|waiting) in (a|) line, (bunch|bouquet) of flowers, baby (stroller|carriage),
            short (time|distance|while), long (time|way), $non_person]
   # Objects that a text may be about. If one is its subject and it mentions nobody, it gives no values.
-  non_person: [$non_person]
+  non_person: [$non_person, cat, monkey, animal]
 
 # Real words that are slips in a description, and slips too far off to be guessed.
 # Other misspellings need no entry: docs/grammar.md says how they are found.

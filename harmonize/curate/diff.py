@@ -43,7 +43,9 @@ def _essence(term: Term | None) -> object:
 def _touched(texts: Sequence[str], before: Dictionaries, after: Dictionaries) -> Sequence[str]:
     """The texts that the edit can reach, since reading the others twice would tell nothing."""
     old, new = before.vocabulary, after.vocabulary
-    if any(after.scheme.get(name) != attribute for name, attribute in before.scheme.items()):
+    if before.foreign_words != after.foreign_words or any(
+        after.scheme.get(name) != attribute for name, attribute in before.scheme.items()
+    ):
         return texts
     new_regions = {attribute.of for name, attribute in after.scheme.items() if name not in before.scheme}
     if any(

@@ -11,9 +11,10 @@ from harmonize.language.tokens import Tokenizer, Tokens
 
 PLAINLY_ENGLISH = 0.6  # with a larger share of its words in the dictionaries, a text is looked at no further
 FEWEST_UNKNOWN = 3  # words that English lacks; fewer may be slips or abbreviations
-_WORD = re.compile(r"[\u2e80-\ua4cf\u0e00-\u0eff]{1,2}|[^\W\d_]+")  # some scripts write no spaces
+# Some scripts write no spaces. What stands in markup, an address or a file name is no word.
+_WORD = re.compile(r"[\u2e80-\ua4cf\u0e00-\u0eff]{1,2}|(?<![\w<=/@.\\])[^\W\d_\u2e80-\ua4cf]++(?![\d_>=/@(\\]|\.\w)")
 _PERSON = re.compile(r"[MFPXmfuvy]")
-_SUBJECT = r"[atCJxk,&]*?O(?=[TeVWwI=nEqRr&])"
+_SUBJECT = r"[atCJxk,&]*?[OD](?=[TeVWwI=nEqRr&])"
 _SUBJECTS = (
     re.compile(_SUBJECT),
     re.compile(rf"[atCJx]*[Ox][nV]{_SUBJECT}"),

@@ -81,7 +81,7 @@ def test_ctrl_c_keeps_finished_work_and_the_lock_keeps_others_out(large, tmp_pat
     job.send_signal(signal.SIGCONT)
     assert "Traceback" not in job.communicate()[1]
     assert (job.returncode, output.exists()) == (130, False)
-    kept = (marker.parents[1] / "data/evidence/part-000000.parquet").stat().st_mtime_ns
+    kept = (marker.parents[1] / "read/evidence/part-000000.parquet").stat().st_mtime_ns
     run("convert", large[0], "-o", output)
     assert (output / "evidence/part-000000.parquet").stat().st_mtime_ns == kept
     assert_same_tables(output, large[1])
@@ -136,7 +136,7 @@ def test_a_damaged_or_newer_dataset_is_refused(tmp_path):
     write(folder / "persons/part-000000.parquet", "cut")
     with pytest.raises(HarmonizeError, match="missing or damaged"):
         harmonize.Dataset(folder).persons()
-    write(folder / "manifest.json", json.loads((folder / "manifest.json").read_text()) | {"format": 2, "new": 1})
+    write(folder / "manifest.json", json.loads((folder / "manifest.json").read_text()) | {"format": 99, "new": 1})
     assert "newer release" in run("validate", folder, status=2).stderr
 
 

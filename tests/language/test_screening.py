@@ -15,6 +15,7 @@ NOT_OURS = [
     "A brown dog with a white coat runs on short grass.",
     "A photo of a red car with a black top.",
     "Two wine glasses on a table.",
+    "A black cat with long hair.",
     "The bottle has a blue cap.",
 ]
 OURS = [
@@ -22,6 +23,7 @@ OURS = [
     "F, 20s, blk hoodie w/ Nike Adidas Gucci logos",
     "womn wering a redd jaket and bleu jeens",
     "sombrero",
+    "<img src=x onerror=alert(1)> https://cdn.qwx.example/zzk.jpg a hat",
     "A barista with a blue cap.",
     "A dog with a man in a red coat.",
     "On a bike, in a red jacket.",
