@@ -3,21 +3,20 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element
 
-from defusedxml import DefusedXmlException, ElementTree
+from defusedxml import ElementTree
 
 from harmonize.disk import walk
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.dictionaries import Dictionaries
-from harmonize.sources.files import expected_layout
+from harmonize.sources.files import MAX_XML_BYTES, expected_layout, well_formed
 from harmonize.sources.image_paths import under_root
 from harmonize.sources.records import ReadOptions, Record, Reject, Source, as_json, image_root, in_batches
 from harmonize.sources.splits import split_among
 
 KIND = "avss"
 TASK1, TASK2_INDEX, TASK2_SUBJECT = "People_Annotation", "QUTSoftBioSearchDB", "QUTSoftBioSearchSubject"
-MAX_XML_BYTES = 64 << 20
 
 
 def _xml_files(folder: Path) -> list[Path]:
@@ -38,14 +37,8 @@ def detect(path: Path) -> bool:
 def _parse(file: Path) -> Element:
     if file.stat().st_size > MAX_XML_BYTES:
         raise HarmonizeError(f"{file}: larger than the limit of {MAX_XML_BYTES >> 20} MiB for XML")
-    try:
+    with well_formed(file):
         root: Element | None = ElementTree.parse(file).getroot()
-    except ParseError as error:
-        raise HarmonizeError(f"{file}: broken XML: {error}") from None
-    except DefusedXmlException:
-        raise HarmonizeError(
-            f"{file}: declares XML entities, which are never expanded; remove the declaration"
-        ) from None
     if root is None or root.tag not in (TASK1, TASK2_INDEX, TASK2_SUBJECT):
         raise HarmonizeError(
             f"{file}: neither XML from CVAT nor AVSS XML, whose top element is {TASK1}, {TASK2_INDEX} or {TASK2_SUBJECT}"

@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element
 
-from defusedxml import DefusedXmlException, ElementTree
+from defusedxml import ElementTree
 
 from harmonize.disk import walk
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.dictionaries import Dictionaries
-from harmonize.sources.avss import MAX_XML_BYTES
-from harmonize.sources.files import expected_layout, images_under
+from harmonize.sources.files import MAX_XML_BYTES, expected_layout, images_under, well_formed
 from harmonize.sources.image_paths import under_root
 from harmonize.sources.labelled_boxes import Marked, source_of
 from harmonize.sources.records import ReadOptions, Source, image_root
@@ -52,19 +51,12 @@ class _Bounded:
 
 
 def _elements(file: Path) -> Iterator[Element]:
-    try:
-        with file.open("rb") as stream:
-            for _, element in ElementTree.iterparse(bounded := _Bounded(file, stream)):
-                if element.tag in ("track", "image"):
-                    yield element
-                    element.clear()
-                    bounded.pending = 0
-    except ParseError as error:
-        raise HarmonizeError(f"{file}: broken XML: {error}") from None
-    except DefusedXmlException:
-        raise HarmonizeError(
-            f"{file}: declares XML entities, which are never expanded; remove the declaration"
-        ) from None
+    with well_formed(file), file.open("rb") as stream:
+        for _, element in ElementTree.iterparse(bounded := _Bounded(file, stream)):
+            if element.tag in ("track", "image"):
+                yield element
+                element.clear()
+                bounded.pending = 0
 
 
 def _marks(file: Path, root: Path, video: str | None, splits: dict[str, str]) -> Iterator[Marked]:

@@ -8,14 +8,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
+from xml.etree.ElementTree import ParseError
 
 import chardet
+from defusedxml import DefusedXmlException
 
 from harmonize.disk import IMAGE_SUFFIXES, walk
 from harmonize.errors import HarmonizeError
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")  # what editors and Excel write
 ENCODING_SAMPLE = 16 << 20
+MAX_XML_BYTES = 64 << 20
 
 
 def suffix(path: Path) -> str:
@@ -88,3 +91,15 @@ def expected_layout(path: Path, what: str) -> Iterator[None]:
         yield
     except (KeyError, IndexError, ValueError, TypeError) as error:
         raise HarmonizeError(f"{path}: not laid out as {what} is ({type(error).__name__}: {error})") from None
+
+
+@contextmanager
+def well_formed(xml: Path) -> Iterator[None]:
+    try:
+        yield
+    except ParseError as error:
+        raise HarmonizeError(f"{xml}: broken XML: {error}") from None
+    except DefusedXmlException:
+        raise HarmonizeError(
+            f"{xml}: declares XML entities, which are never expanded; remove the declaration"
+        ) from None

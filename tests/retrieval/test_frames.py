@@ -192,6 +192,10 @@ def test_the_frames_protocol_charges_for_a_missed_person(trained, sequence):
     summary = frames.person_search(trained.model, [found]).summary()
     assert (summary["rank1"], summary["map"]) == (100, pytest.approx(100 * (1 + 1 + 0.5) / 3, abs=0.01))
     assert frames.detection_figures([found]) == {"ap": 88.89, "recall": 88.89, "frames": 3}
+    found.rows["source_labels"] = json.dumps(
+        {"gallery": ["img1/000003.jpg"]}
+    )  # a published one, without the missed frame
+    assert frames.person_search(trained.model, [found]).summary()["map"] == 100
 
 
 def test_detection_precision_counts_a_repeat_as_wrong_and_junk_as_nothing():

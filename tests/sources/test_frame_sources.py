@@ -97,6 +97,7 @@ def test_cuhk_sysu_links_to_cuhk_pedes(tmp_path):
     assert described(dataset, "person_id", "split", "role") == [
         [None, "train", None, one], ["cuhk-sysu:p1", "train", None, other], ["cuhk-sysu:p9", "test", "query", one], ["cuhk-sysu:p9", "test", "gallery", other],
     ]  # fmt: skip
+    assert table(dataset).loc[2, "source_labels"] == '{"gallery":["s3.jpg","s1.jpg"]}'
     captions = convert(
         write(tmp_path / "a.jsonl", [{"id": 1, "split": "train", "file_path": "test_query/p9_s2.jpg", "text": "a man"}])
     )
