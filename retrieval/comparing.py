@@ -10,12 +10,13 @@ import numpy as np
 
 from harmonize import Dataset, HarmonizeError
 from retrieval.config import Config
+from retrieval.data.images import content_key
 from retrieval.data.rows import Report, to_stderr
 from retrieval.evaluation.run import NothingToMeasureError, measure
 from retrieval.model.checkpoint import Run, load_run
 from retrieval.model.stored import RUN
 from retrieval.ranking.metrics import Outcomes, interval
-from retrieval.training.run import train, with_absolute_folders
+from retrieval.training.run import train
 
 MERGE = "all sources"  # no source has a space in its name
 PROTOCOLS = ("text", "attributes")
@@ -34,14 +35,10 @@ class Compared(NamedTuple):
 
 
 def _trained(dataset: Dataset, folder: Path, config: Config, sources: Sequence[str], report: Report) -> Run:
-    if not (folder / RUN).exists():
-        return train(dataset, folder, config, sources, report)
-    run = load_run(folder)
-    if not (run.info and run.info.config == with_absolute_folders(config) and set(run.info.sources) <= set(sources)):
-        raise HarmonizeError(
-            f"{folder}: was trained with other settings or sources; repeat those, or choose another -o"
-        )
-    return run
+    """Its folder is named for all that it depends on, so that no other run is taken for it."""
+    facts = content_key(f"{dataset.manifest.job} {sorted(sources)} {config.model_dump_json()}".encode())[:8]
+    folder /= f"{quote_plus(sources[0]) if len(sources) == 1 else 'all'}-{config.training.seed}-{facts}"
+    return load_run(folder) if (folder / RUN).exists() else train(dataset, folder, config, sources, report)
 
 
 def _outcomes(run: Run, dataset: Dataset, tested: Sequence[str]) -> Iterator[tuple[tuple[str, str], Outcomes]]:
@@ -74,7 +71,7 @@ def compare(
             report(f"Arm {name}, seed {seed}.")
             run = _trained(
                 dataset,
-                folder / f"{quote_plus(name)}-{seed}",
+                folder,
                 config.changed("training", lambda _, seed=seed: {"seed": seed}),
                 arm,
                 report,

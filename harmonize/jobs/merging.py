@@ -139,7 +139,11 @@ def with_arrived_images(dataset: Dataset) -> Dataset:
             listings += [(file, stat.st_mtime_ns) for file in found if file and (stat := file.stat()).st_size]
     if not listings:
         return dataset
-    folder = cache_root() / "settled" / job_digest(dataset.manifest.job, listings)[:24]
+    folder = (
+        cache_root()
+        / "settled"
+        / job_digest(dataset.manifest.job, listings, [source.image_root for source in sources])[:24]
+    )
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):  # the processes of one training all come here
         settled = Dataset(folder) if folder.exists() else merge([dataset], folder)

@@ -102,10 +102,10 @@ def by_name_rules(db: Connection, sources: Sequence[SourceInfo], dictionaries: D
     return "FROM named"
 
 
-def by_shared_ids(db: Connection, sources: Sequence[SourceInfo]) -> str:
+def by_shared_ids(db: Connection, sources: Sequence[SourceInfo], key: str = LOCAL_ID) -> str:
     """Proof: the user's word, given with --ids shared."""
     store_marks(db, "sharing", ((source, source.ids_shared) for source in sources))
-    return _marked("sharing", LOCAL_ID)
+    return _marked("sharing", key)
 
 
 def by_earlier_merge(db: Connection, sources: Sequence[SourceInfo]) -> str:
@@ -115,10 +115,8 @@ def by_earlier_merge(db: Connection, sources: Sequence[SourceInfo]) -> str:
     return _marked("merged", "person_id")
 
 
-# Proof. A wide image may be a scene, and a box may hold more than one person.
-BY_IDENTICAL_CROP = (
-    "SELECT content AS key, node, source FROM pictured WHERE box IS NULL AND coalesce(width <= height, true)"
-)
+# Proof. A wide image may be a scene, a box may hold more than one person, and a broken file may be an error page.
+BY_IDENTICAL_CROP = "SELECT content AS key, node, source FROM pictured WHERE box IS NULL AND width <= height"
 BY_NEAR_COPY = """SELECT one || ' ' || other AS key, node, source
                   FROM (SELECT one, other, unnest([one, other]) AS content FROM copies) JOIN pictured USING (content)"""
 

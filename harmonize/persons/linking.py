@@ -102,6 +102,7 @@ def link(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionari
     if len({source.name for source in sources}) > 1:
         links.by_id = prove(evidence.by_shared_ids(db, sources))
         links.by_bytes = prove(evidence.BY_IDENTICAL_CROP) + prove(evidence.by_earlier_merge(db, sources))
+        doubt(_ties(db, evidence.by_shared_ids(db, sources, evidence.LOOSE_ID)))
         doubt(_ties(db, evidence.by_one_file(db, sources)))
     for query in (*evidence.by_one_image(db, sources), evidence.BY_NEAR_COPY, evidence.BY_LOOSE_ID):
         doubt(_ties(db, query))

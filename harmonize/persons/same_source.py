@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 import pyarrow as pa
 
-from harmonize.columns import EXCLUDED, SPLITS
+from harmonize.columns import EXCLUDED, RECORD_COLUMNS, SPLITS
 from harmonize.errors import HarmonizeError
 from harmonize.persons.groups import Groups
 from harmonize.persons.kinship import families_of
@@ -39,8 +39,10 @@ def _contents(db: Connection) -> None:
             SELECT file_index, file_row_number, record_id, source_split, split = '{EXCLUDED}' AS is_excluded,
                    text IS NOT NULL AS is_text, CASE WHEN image IS NOT NULL THEN hash(image, box) END AS path,
                    hash(substr(source_person_id, length(source) + 2), image, box, camera, role, origin, text,
-                        CASE WHEN text IS NULL THEN source_labels END) AS content
-            FROM attributes) a
+                        CASE WHEN text IS NULL AND NOT is_lent THEN source_labels END) AS content, is_lent
+            FROM (SELECT *, image IS NOT NULL AND annotation_id IN (  -- it took its person's label after it was read
+                      SELECT annotation_id FROM attributes WHERE image IS NULL AND origin = 'label') AS is_lent
+                  FROM (SELECT {", ".join(RECORD_COLUMNS)}, file_index, file_row_number FROM attributes))) a
         JOIN part_files USING (file_index) LEFT JOIN images USING (file_index, record_id)""")
 
 
@@ -109,8 +111,9 @@ def _rename(groups: Groups[int], sources: Sequence[SourceInfo]) -> None:
             name = next(n for n in (base + f"-{turn}" * (turn > 1) for turn in count(1)) if n not in taken)
             taken.add(name)
         asked = next((source for source in (first, *members[root]) if source.assigned_split), None)
+        shared = sorted({mark for source in members[root] for mark in source.ids_shared})
         for source in members[root]:
-            source.name = name
+            source.name, source.ids_shared = name, shared
             if asked and not source.assigned_split:
                 source.assigned_split, source.seed = asked.assigned_split, asked.seed
 
@@ -131,14 +134,14 @@ def _find_repeats(db: Connection, sources: Sequence[SourceInfo], inputs: list[in
     db.execute("""
         CREATE OR REPLACE TABLE repeats AS
         WITH keyed AS (
-            SELECT file_index, file_row_number, file, size, picture, is_excluded,
+            SELECT file_index, file_row_number, file, size, picture, is_excluded, is_lent,
                    hash(source, content, coalesce(source_split, asked), if(is_text AND path IS NOT NULL, NULL, same_data)) AS key
             FROM contents JOIN files USING (file)),
         twice AS (
             SELECT *, row_number() OVER (PARTITION BY key, file ORDER BY file_index, file_row_number) AS turn FROM keyed
             WHERE key IN (SELECT key FROM keyed GROUP BY 1 HAVING min(file) < max(file)))
         SELECT file_index, file_row_number FROM twice
-        QUALIFY row_number() OVER (PARTITION BY key, turn ORDER BY is_excluded IS NOT TRUE, picture = 0, size, file) > 1""")
+        QUALIFY row_number() OVER (PARTITION BY key, turn ORDER BY is_excluded IS NOT TRUE, NOT is_lent, picture = 0, size, file) > 1""")
 
 
 def identify(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionaries) -> None:

@@ -94,7 +94,7 @@ def _settled(circle: str) -> str:
             SELECT circle, md5_number_lower(seed || ':' || {key}) % 100 AS draw,
                    CASE WHEN top > 0 THEN top WHEN draw < below_train THEN {TRAIN} WHEN draw < below_val THEN {VAL} ELSE {TEST} END AS level
             FROM circles LEFT JOIN requests USING (file_index))
-        SELECT ranked.*, CASE WHEN follows OR own = coalesce(level, own) AND NOT was_excluded
+        SELECT ranked.*, CASE WHEN follows OR (own = coalesce(level, own) OR (own, level) = ({YIELDING_VAL}, {VAL})) AND NOT was_excluded
                               THEN {_SPLIT_OF_RANK.format("coalesce(level, own)")} ELSE '{EXCLUDED}' END AS new_split
         FROM ranked LEFT JOIN levels USING (circle))"""
 

@@ -172,7 +172,7 @@ class TextEncoder(nn.Module):
         # Half of SigLIP 2's weights are its table of words, of which descriptions use a sliver.
         max(
             (part for part in network.modules() if isinstance(part, nn.Embedding)), key=lambda part: part.num_embeddings
-        ).requires_grad_(False)
+        ).requires_grad_(not config.pretrained)
         length = min(network.config.max_position_embeddings, MAX_TOKENS)
         self.tokenize = Tokenize(tokenizer, length, "siglip" in network.config.model_type)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import torch
@@ -133,7 +134,8 @@ class _Job:
             for own in _networks(config)
         ]
         for network in networks if config.encoders.compile and self.accelerator.device.type == "cuda" else ():
-            network.encoders.image.compile()  # only the image encoder's shapes never change
+            image: Any = network.encoders.image  # only its shapes never change
+            image.lower = torch.compile(image.lower)
         if settings.epochs:
             steps = math.ceil(
                 settings.epochs * len(rows.train) / config.data.batch_size / self.accelerator.num_processes
@@ -181,7 +183,7 @@ class _Job:
         add_pooling(model, embedded)
         traces = Traces.union(traces_of(pd.concat([*self.seen, validation]), self.dataset).values())
         info = RunInfo(
-            config=with_absolute_folders(config),
+            config=_with_absolute_folders(config),
             branches={
                 name: BranchInfo(
                     frozen_encoders=own.main.encoders.as_pretrained if own.main.config.encoders.frozen else None,
@@ -235,7 +237,7 @@ def train(
     return load_run(folder)
 
 
-def with_absolute_folders(config: Config) -> Config:
+def _with_absolute_folders(config: Config) -> Config:
     """So that the run opens from any working directory."""
 
     def absolute(name: str | None) -> str | None:

@@ -8,7 +8,7 @@ import harmonize
 from harmonize import HarmonizeError
 from harmonize.persons import fusion
 from tests import coded
-from tests.helpers import assert_same_tables, convert, overlay, run, table, write
+from tests.helpers import assert_same_tables, convert, overlay, photo, run, table, write
 
 
 def source(folder, name, rows, /, **options):
@@ -114,8 +114,16 @@ def test_rows_with_no_person_stay_out_of_training_when_their_image_is_tested(tmp
 
 
 def test_identical_crops_link_but_never_two_persons_of_one_source(tmp_path):
-    for name, content in {"a1": "one", "b1": "one", "a2": "two", "a3": "two", "b2": "two", "a4": "", "b4": ""}.items():
-        write(tmp_path / f"{name}.jpg", content)
+    for name, content in {
+        "a1": "one",
+        "b1": "one",
+        "a2": "two",
+        "a3": "two",
+        "b2": "two",
+        "a4": "404",
+        "b4": "404",
+    }.items():
+        (write if content == "404" else photo)(tmp_path / f"{name}.jpg", content)
     one = source(tmp_path, "a", [(n, "test" if n == 3 else "train", f"a{n}.jpg", "x") for n in (1, 2, 3, 4)])
     other = source(tmp_path, "b", [(n, "train", f"b{n}.jpg", "x") for n in (1, 2, 4)])
     assert "were not made (a:2 = a:3 = b:2)" in run("merge", one, other, "-o", tmp_path / "all").stdout

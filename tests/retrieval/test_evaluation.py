@@ -54,8 +54,8 @@ def test_compare_trains_an_arm_for_each_source_and_one_for_all(sample, tiny_sett
         (*test, arm) for test in tests for arm in ("all sources", "cuhk-pedes", "market-1501")
     ]
     assert all(line.lead == pytest.approx(found[0].rank1 - line.rank1, abs=0.02) for line in found[:3])
-    with pytest.raises(HarmonizeError, match="other settings"):
-        retrieval.compare(*arguments[:2], config(tiny_settings), seeds=1)
+    assert retrieval.compare(*arguments, seeds=1) == found
+    assert len(list(tmp_path.iterdir())) == 3
 
 
 def test_avss_task1_ranking_file(sample, trained, tmp_path):

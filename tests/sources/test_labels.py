@@ -37,6 +37,8 @@ def test_a_persons_label_reaches_their_images(tmp_path, together):
     assert "excluded" not in set(table(dataset)["split"])
     assert harmonize.validate(dataset).ok
     assert len(table(harmonize.merge([dataset], tmp_path / "again"))) == len(table(dataset))
+    twice = harmonize.merge([dataset, convert(tmp_path / "set", dictionaries=words, source="shop")], tmp_path / "twice")
+    assert sorted(table(twice)["gender"]) == sorted(table(dataset)["gender"])
 
 
 def test_a_persons_label_reaches_their_described_images(tmp_path):
