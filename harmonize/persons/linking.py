@@ -77,9 +77,10 @@ def _count_images(db: Connection, links: Links) -> None:
     missing = "SELECT source, count(DISTINCT image) FROM pictured WHERE content IS NULL AND width IS NULL GROUP BY 1 ORDER BY 1"
     links.images_not_compared = dict(db.sql(missing).fetchall())
     pairs = db.sql("""
+        WITH known AS (SELECT source, image, content, coalesce(person, node) AS who FROM pictured LEFT JOIN links USING (node))
         SELECT min(a.source || ':' || a.image), min(b.source || ':' || b.image) FROM copies
-        JOIN pictured a ON a.content = one JOIN pictured b ON b.content = other
-        WHERE a.node != b.node GROUP BY one, other ORDER BY ALL""").fetchall()
+        JOIN known a ON a.content = one JOIN known b ON b.content = other
+        WHERE a.who != b.who GROUP BY one, other ORDER BY ALL""").fetchall()
     links.near_copies, links.near_copy_examples = len(pairs), list(map(list, pairs[:EXAMPLES]))
 
 
