@@ -10,7 +10,7 @@ demo: .venv/.base
 	$(BIN)/harmonize convert examples/captions.csv -o out/demo --overwrite
 
 test: lint
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
 lint: .venv/.all
 	$(BIN)/ruff check .
