@@ -5,7 +5,7 @@ file_names:
   market:  # 0002_c1s1_000451_03.jpg
     match: '(?:^|/)(?:(?P<junk>-\d+)|(?P<distractor>0+)|(?P<person>\d{1,5}))_(?P<frame>c(?P<camera>\d+)s\d+_\d+)[^/]*$'
   duke:  # 0002_c2_f0046182.jpg
-    match: '(?:^|/)(?:(?P<junk>-\d+)|(?P<person>\d{1,5}))_(?P<frame>c(?P<camera>\d+)_f?\d+)(?![^/]*x\d)[^/]*$'
+    match: '(?:^|/)(?:(?P<junk>-\d+)|(?P<person>\d{1,5}))_(?P<frame>c(?P<camera>\d+)_f\d+)(?![^/]*x\d)[^/]*$'
   duke_tracklets:  # 0002C2F0001X46182.jpg, 0002_C2_F0001_X46182.jpg
     match: '(?:^|/)(?P<person>\d{4})_?c(?P<camera>\d+)_?f\d+_?x\d+[^/]*$'
   mars:  # 0002C1T0001F001.jpg

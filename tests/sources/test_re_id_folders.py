@@ -68,3 +68,9 @@ def test_upars_challenge_folder(tmp_path):
     )
     dataset = convert(tmp_path / "data")
     assert (cells(dataset, "split", "gender"), coded.pictures(dataset)) == ([["train", "female"]], [image])
+
+
+def test_a_running_number_after_the_camera_is_no_frame(tmp_path):
+    for name in ("0001_c1_0007.jpg", "0002_c1_f0007.jpg"):
+        write(tmp_path / "c" / name, name)
+    assert cells(convert(tmp_path / "c"), "camera", "frame") == [["1", "-"], ["1", "c1_f0007"]]
