@@ -3,6 +3,7 @@
 import random
 import threading
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import FastAPI
@@ -17,8 +18,9 @@ from harmonize.curate.session import Session
 from harmonize.errors import HarmonizeError
 from harmonize.pages.marking import pieces
 from harmonize.pages.server import local_app
-from harmonize.quality.report import TEMPLATES
 from harmonize.scheme.dictionaries import Dictionaries
+
+TEMPLATES = Path(__file__).parent / "templates"
 
 
 class Typed(BaseModel):

@@ -162,8 +162,6 @@ def test_a_path_means_the_same_to_arrow_and_duckdb(tmp_path, monkeypatch, name):
 
 
 def test_a_draft_left_by_a_kill_is_not_published(tmp_path):
-    def leave_draft(rows):
-        write(tmp_path / ".out.staging/data/persons/.part-000007.parquet.tmp", "cut")
-
-    harmonize.convert(EXAMPLES / "captions.csv", tmp_path / "out", progress=leave_draft)
+    write(tmp_path / ".out.staging/data/persons/.part-000007.parquet.tmp", "cut")
+    harmonize.convert(EXAMPLES / "captions.csv", tmp_path / "out")
     assert {path.suffix for path in (tmp_path / "out/persons").iterdir()} == {".parquet"}
