@@ -9,11 +9,12 @@ import numpy as np
 
 from harmonize.api import extract_many, extractor_for
 from harmonize.errors import HarmonizeError, require_extra
+from harmonize.language.classes import LETTER, classes
 from harmonize.scheme import phrases
 from harmonize.scheme.dictionaries import Dictionaries
 
 PARSED = 3000  # descriptions that a spaCy pipeline reads; it manages a few hundred a second
-CONTENT = frozenset("CJkGLdBHhDAMFP")
+CONTENT = classes("colour adjective adjective_or_garment thing human object action")
 
 
 @dataclass
@@ -35,27 +36,27 @@ def mine(texts: Sequence[str], dictionaries: Dictionaries) -> Mined:
     tokenize = extractor_for(dictionaries).tokenize
     term, start, end = tokenize.phrases(texts)
     folded = b"$".join(map(phrases.fold, texts)).decode()
-    letters = [tokenize.letters[number] for number in term.tolist()]
+    kinds = [tokenize.classes[number] for number in term.tolist()]
     words = [
         tokenize.terms[n].text if n else folded[a:b]
         for n, a, b in zip(term.tolist(), start.tolist(), end.tolist(), strict=True)
     ]
-    rows = np.cumsum([letter == "$" for letter in letters]).tolist()
+    rows = np.cumsum([kind == "end" for kind in kinds]).tolist()
     mined = Mined(defaultdict(Usage), defaultdict(Usage))
-    for at, letter in enumerate(letters):
-        if letter == "x" and words[at].isalpha() and len(words[at]) > 2:
+    for at, kind in enumerate(kinds):
+        if kind == "unknown" and words[at].isalpha() and len(words[at]) > 2:
             usages = [mined.unknown[words[at]]]
-            if letters[at + 1] in "GLdB":
+            if LETTER[kinds[at + 1]] in classes("wearable"):
                 usages.append(mined.unknown[f"{words[at]} {words[at + 1]}"])
-        elif letter in CONTENT or letter in "OV":
+        elif LETTER[kind] in CONTENT:
             usages = [mined.known[words[at]]]
         else:
             continue
         for usage in usages:
             after = at + 1 + (usage is not usages[0])
             usage.rows.append(rows[at])
-            usage.slots[letters[at - 1], letters[after]] += 1
-            usage.neighbours.update((f"{words[at - 1]} _", f"_ {words[after]}", f"{letters[at - 1]} {letters[after]}"))
+            usage.slots[kinds[at - 1], kinds[after]] += 1
+            usage.neighbours.update((f"{words[at - 1]} _", f"_ {words[after]}", f"{kinds[at - 1]} {kinds[after]}"))
     return mined
 
 

@@ -22,7 +22,14 @@ ALIKE, LEAST_FIT = 0.5, 0.1
 WITNESSES = 3  # uses before a word's company says anything
 MODELS = 25  # the commonest words of a kind, to compare company with
 # Classes that stand in the same places.
-_ALIKE = {"L": "G", "d": "G", "k": "J", "M": "P", "F": "P", "h": "H"}
+_ALIKE = {
+    "plural_garment": "garment",
+    "attributive_garment": "garment",
+    "adjective_or_garment": "adjective",
+    "man": "person",
+    "woman": "person",
+    "attributive_body": "body",
+}
 
 
 class Proposal(NamedTuple):
@@ -52,7 +59,7 @@ class Proposer:
         self._known = mined.known
         self._meaning = {text: path for text, term in vocabulary.terms.items() if (path := meaning_of(term))}
         self._kind = {
-            text: _ALIKE.get(letter := word_class(term, vocabulary), letter) for text, term in vocabulary.terms.items()
+            text: _ALIKE.get(kind := word_class(term, vocabulary), kind) for text, term in vocabulary.terms.items()
         }
         # A value's or thing's own name stands for it, even where no list has that word.
         for path, term in [(path, vocabulary.terms[text]) for text, path in self._meaning.items()]:
@@ -76,7 +83,7 @@ class Proposer:
                 counts[slot] += count / len(usage.rows) * math.log1p(len(usage.rows))  # type: ignore[assignment]
         # Where unknown words stand is only known once there are many, for each would otherwise vouch for itself.
         for usage in mined.unknown.values() if len(mined.unknown) >= MANY else ():
-            slots.setdefault("x", Counter()).update(
+            slots.setdefault("unknown", Counter()).update(
                 {slot: count / len(usage.rows) for slot, count in usage.slots.items()}
             )
         self._slots = {kind: (counts, counts.total()) for kind, counts in slots.items()}
@@ -122,7 +129,7 @@ class Proposer:
             if relative != word:
                 common = min(math.log10(len(self._known[relative].rows) + 1), 4) / 40 if relative in self._known else 0
                 # WordNet files far too much under words for details, such as "design", "line" and "mark".
-                doubt = 0.93 ** min(rank, 10) * (0.65 if self._kind[relative] in "DA" else 1)
+                doubt = 0.93 ** min(rank, 10) * (0.65 if self._kind[relative].endswith("detail") else 1)
                 how = "a kind of" if steps else "another word for"
                 yield relative, f"WordNet: {how} '{relative}'", (0.85 - 0.12 * steps + common) * doubt
 

@@ -3,75 +3,91 @@
 It sees word classes alone, never words, so its result holds for every sentence of the same shape.
 """
 
-import re
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
-from harmonize.language.cues import CUES
-from harmonize.language.links import PERSON, Link
-from harmonize.language.nouns import HEADS
-from harmonize.language.people import Cast
-from harmonize.language.phrases import OPENERS, Phrase, phrase_at, settle
-from harmonize.language.sentence import Mode, Sentence
+import numpy as np
 
-_NEGATION_GOES_ON = re.compile(r"(?:,a?J?[GLdB]){0,4},?\|")  # "no hat, glasses or bag"
-_DETAIL_THEN_ITEM = re.compile(r"[aCJx&]{0,6}A(?=[,&])")  # "with a red stripe, black pants"
-_OUTFIT_THEN_ITEM = re.compile(r"C(?=,C[JA]{0,3}[GLBH])")  # "dressed in black, white shoes"
+from harmonize.claims import Ints
+from harmonize.language.cast import Cast
+from harmonize.language.classes import LETTER, classes
+from harmonize.language.links import Link
+from harmonize.language.patterns import pattern
+from harmonize.language.phrases import STOP, Phrase, phrase_at
+from harmonize.language.rule import Rule
+from harmonize.language.sentence import Sentence
 
-
-def _early_end(s: Sentence, p: Phrase) -> int | None:
-    """Where a phrase should end if its first modifiers belong to what came before it."""
-    if p.before == "T" and s.anchor >= 0:
-        match = _DETAIL_THEN_ITEM.match(s.shape, p.start, p.end)
-        return match.end() if match else None
-    if p.determiner or p.letter in "ADh":
-        return None
-    if (s.mode is Mode.PREDICATE and s.topic != (PERSON,)) or (
-        s.thing >= 0 and s.last.end == p.start and not s.last.colours
-    ):
-        words = s.shape[p.start : p.head]
-        if p.after in "=:" or words.endswith(","):  # "shirt is red pants are blue"
-            return p.start + len(words.rstrip(",&"))
-        last_join = max(words.rfind(","), words.rfind("&"))
-        if last_join > 0 and s.mode is Mode.PREDICATE:  # "shirt is red and black pants"
-            return p.start + len(words[:last_join].rstrip(","))
-    elif s.last.end == p.start and s.shape.startswith("J,", p.start):  # "black hair shoulder length, tan skin"
-        return p.start + 1
-    elif p.before == "I" and (match := _OUTFIT_THEN_ITEM.match(s.shape, p.start)):
-        return match.end()
-    return None
+Watch = Callable[[Phrase, Rule], None]  # is told of each rule that runs
+END, SOFT_STOP = LETTER["end"], LETTER["soft_stop"]
+_BEFORE_A_REFERENCE = pattern("{stop} (?= {not stop end it they their place}* {it they their place} )")
+# A sentence's last words change nothing if they are all of these, beyond the few that rules look ahead to.
+_UNTELLING = "".join(
+    classes(
+        "finite_verb participle unknown object preposition scenery definite indefinite in with join break relative "
+        "layer apostrophe_s boundary"
+    )
+)
+_LOOKS_AHEAD = 3
+_NOBODY = Cast()
 
 
-def _possessive(s: Sentence, at: int) -> None:
-    if s.mode is Mode.SUBJECT or s.at(at - 1) in ",&":
-        s.other = s.cast.means_other(s.shape[at], s.other)
-    if s.mode is Mode.SCENERY:
-        s.mode = Mode.WORN
-    s.pronoun(at)
+def sentences(shape: str) -> Iterator[tuple[int, str, bool]]:
+    """Each sentence between two stops, where the first of those stands, and whether it ends its description.
+
+    One that refers back, by "it" or "they", is read together with the one before.
+    """
+    joined, at = _BEFORE_A_REFERENCE.sub(SOFT_STOP, shape).replace(STOP + END, SOFT_STOP + END), -1
+    for sentence in joined.replace(END, END + STOP).split(STOP):
+        is_last = sentence.endswith(END)
+        telling = sentence[: len(sentence.rstrip(_UNTELLING)) + _LOOKS_AHEAD].rstrip(SOFT_STOP + END)
+        yield at, f"{STOP}{telling}{STOP}", is_last
+        at += len(sentence) + (not is_last)
 
 
-def _read_phrase(s: Sentence, p: Phrase) -> int:
-    if p.words and (limit := _early_end(s, p)):
-        p = phrase_at(s.shape, p.start, limit) or p
-    if s.other and s.last.letter in {"M", "F", "P", "X"} and s.since_noun(p.start) == "&":
-        s.other = s.subject.other  # "carrying a child and a bag"
-    for offset, letter in enumerate(p.determiner):
-        if letter in "uv":
-            _possessive(s, p.start + offset)
-    HEADS[p.letter](s, p)
-    if s.negated is not None and (p.letter or p.words) and not _NEGATION_GOES_ON.match(s.shape, p.end):
-        s.negated = None
-    return p.end
+class Attachment:
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._fitting = lru_cache(1 << 16)(lambda context: [rule for rule in rules if rule.fits(context)])
+        # Sentences differ far more in their words than in their shapes.
+        self._packed_links = lru_cache(1 << 17)(self._pack)
 
+    def _apply(self, s: Sentence, phrase: Phrase, watch: Watch | None) -> int:
+        settled: object = None
+        for rule in self._fitting(phrase.context):
+            if settled not in rule.scopes and (rule.when is None or rule.when(s, phrase)):
+                if watch:
+                    watch(phrase, rule)
+                if instead := rule.then(s, phrase):
+                    return self._apply(s, instead, watch)
+                settled = rule.settles
+        return phrase.end
 
-def read_sentence(shape: str, cast: Cast) -> tuple[list[Link], Cast]:
-    """The links of one sentence, and who is known after it."""
-    shape = settle(shape)
-    s, at = Sentence(shape, cast), 0
-    while at < len(shape):
-        letter = shape[at]
-        if letter in OPENERS and (phrase := phrase_at(shape, at)):
-            at = _read_phrase(s, phrase)
-        else:
-            if letter in CUES:
-                CUES[letter](s, at)
-            at += 1
-    return s.finish()
+    def read(self, shape: str, cast: Cast, watch: Watch | None = None) -> tuple[list[int], Cast]:
+        """The links of one sentence, and who is known after it."""
+        s, at, end = Sentence(shape, cast), 1, len(shape) - 1
+        while at < end:
+            at = self._apply(s, phrase_at(shape, at), watch)
+        return s.links(), Cast(*s.cast[:-1], s.clause.subject.other)
+
+    def _pack(self, shape: str, cast: Cast) -> tuple[bytes, Cast]:
+        links, cast = self.read(shape, cast)
+        return array("h", links).tobytes(), cast
+
+    def __call__(self, shape: str) -> Ints:
+        """The links of a batch as the columns of `Link`, with positions counted over the batch."""
+        packed, starts, cast, fields = [], [], _NOBODY, len(Link._fields)
+        for start, sentence, is_last in sentences(shape):
+            links, cast = self._packed_links(sentence, cast)
+            cast = _NOBODY if is_last else cast
+            packed.append(links)
+            starts.append(start)
+        columns = np.frombuffer(b"".join(packed), np.int16).reshape(-1, fields).T.astype(np.int64, order="C")
+        counts = np.fromiter(map(len, packed), np.int64, len(packed)) // (fields * np.int16().itemsize)
+        offset = np.repeat(starts, counts)
+        for name, column in zip(Link._fields, columns, strict=True):
+            if name != "relation":
+                column += offset * (column >= 0)
+        # First come first, but what is said of a noun goes before what the noun implies.
+        owner, head, first = columns[:3]
+        place = np.where(owner >= 0, owner, first)
+        return columns[:, np.lexsort((first == head, head, first == owner, place))]

@@ -1,38 +1,98 @@
-"""Word classes. Each is one letter, so that a sentence's shape is a string and the grammar can be patterns.
+"""Word classes. The grammar sees only these, so a sentence has a *shape*: one letter for each word.
 
-    The man wears a red  shirt with white stripes .
-    t   M   w     a C    G     T    C     D       .
-
-Nouns       G garment   L plural garment   B bag   H body part   D detail   O other object   x unknown word
-            d h A  the attributive forms of G, H and D ("dress", "haired", "striped")
-People      M F P  male, female and neutral nouns   X stranger   m f  he, she   u v  his, her
-Modifiers   C colour   J adjective   Z a phrase that follows its noun ("to the knee")
-            k an adjective or a garment, by its place ("short")
-Cues        see CUES
+The letters are assigned here, and all other code uses the names.
 """
 
+from functools import cache
+from typing import get_args
+
+from harmonize.errors import HarmonizeError
+from harmonize.scheme.entries import Cue
+from harmonize.scheme.values import did_you_mean
 from harmonize.scheme.vocabulary import Term, Thing, Vocabulary
 
-COLOUR = "colour"  # the value set whose words are class C
+COLOUR = "colour"  # the value set whose words are colours
 GENDER = "gender"  # the attribute by which nouns and pronouns agree
-UNKNOWN, FILLER, END = "x", "_", "$"
 
-CUES = {
-    "indefinite": "a", "definite": "t", "their": "o", "it": "i", "they": "y",
-    "wearing": "W", "wears": "w", "in": "I", "with": "T", "has": "e", "carrying": "R", "carries": "r",
-    "is": "=", "apostrophe_s": "s", "action": "V", "negation": "N", "scenery": "E", "preposition": "n",
-    "under": "<", "over": ">", "who": "U", "relative": "q", "and": "&", "or": "|", "break": "b",
-    "carried": "K", "place": "Q", "chest": "Y", "respectively": "z",
-    "likewise": "l", "filler": FILLER, "modifier": "J", "object": "O",
-}  # fmt: skip
-MARKS = {".": ".", ",": ",", ":": ":", "&": "&", "/": ",", END: END}
+# Each cue of the dictionaries is a class too.
+CLASSES = {
+    "garment": "shirt",
+    "plural_garment": "pants",
+    "attributive_garment": "dress, which may modify another noun",
+    "bag": "backpack",
+    "body": "hair",
+    "attributive_body": "haired",
+    "detail": "stripes",
+    "attributive_detail": "striped",
+    "man": "man, boy",
+    "woman": "woman, girl",
+    "person": "pedestrian",
+    "stranger": "friend",
+    "he": "he, him",
+    "she": "she",
+    "his": "his",
+    "her": "her",
+    "colour": "red",
+    "adjective": "tall, baggy",
+    "adjective_or_garment": "short",
+    "trailer": "to the knee, which follows its noun",
+    "unknown": "a word that no dictionary lists",
+    "no_head": "stands for the noun of a phrase that has none",
+    "comma": ", ; ( ) /",
+    "colon": ": =",
+    "stop": ". !",
+    "soft_stop": "a stop between two sentences that are read together",
+    "end": "the end of a description",
+}
+GROUPS = {
+    "clothing": "garment plural_garment attributive_garment",
+    "wearable": "clothing bag",
+    "any_detail": "detail attributive_detail",
+    "any_body": "body attributive_body",
+    "thing": "wearable any_body any_detail",
+    "human": "man woman person",
+    "anybody": "human stranger",
+    "noun": "thing anybody object unknown",
+    "he_or_she": "he she",
+    "possessive": "his her",
+    "determiner": "indefinite definite possessive their",
+    "finite_verb": "is wears has carries",
+    "participle": "wearing carrying action",
+    "layer": "under over",
+    "join": "comma and",
+    "boundary": "stop soft_stop end",
+}
+MARKS = {".": "stop", ",": "comma", ":": "colon", "&": "and", "/": "comma", "$": "end"}
 
-# By kind: the singular, plural and attributive letters.
-_NOUNS = {"garment": "GLd", "bag": "BBB", "body": "HHh", "detail": "DDA", "stranger": "XXX"}
-# By kind: the letters for no gender, male and female.
-_PEOPLE = {"person": "PMF", "pronoun": "ymf", "possessive": "ouv"}
-_FORMS = {"words": 0, "plural": 1, "attributive": 2}
-_OPENS_A_PHRASE = {"preposition", "scenery", "in", "under", "over", "definite"}
+# Past ASCII, so that no letter means anything in a regular expression.
+LETTER = {name: chr(128 + number) for number, name in enumerate([*CLASSES, *get_args(Cue)])}
+NAME = {letter: name for name, letter in LETTER.items()}
+
+# By kind of thing: the classes of its `words`, `plural` and `attributive`.
+_NOUNS = {
+    "garment": {"words": "garment", "plural": "plural_garment", "attributive": "attributive_garment"},
+    "body": {"attributive": "attributive_body"},
+    "detail": {"attributive": "attributive_detail"},
+}
+# By kind of thing: the classes for no gender, male and female, which are the bit sets 0, 1 and 2.
+_PEOPLE = {
+    "person": ("person", "man", "woman"),
+    "pronoun": ("they", "he", "she"),
+    "possessive": ("their", "his", "her"),
+}
+_OPENS_A_TRAILER = {"preposition", "scenery", "in", "under", "over", "definite"}
+
+
+@cache
+def classes(names: str) -> frozenset[str]:
+    """The letters of these classes and groups; after `not`, of all the others."""
+    first, _, rest = names.partition(" ")
+    if first == "not":
+        return frozenset(NAME) - classes(rest)
+    if first not in LETTER and first not in GROUPS:
+        raise HarmonizeError(f"'{first}' is no word class; {did_you_mean(first, [*LETTER, *GROUPS])}")
+    own = classes(GROUPS[first]) if first in GROUPS else frozenset(LETTER[first])
+    return own | classes(rest) if rest else own
 
 
 def _words(term: Term, vocabulary: Vocabulary) -> list[Term]:
@@ -42,19 +102,21 @@ def _words(term: Term, vocabulary: Vocabulary) -> list[Term]:
 def word_class(term: Term, vocabulary: Vocabulary) -> str:
     if thing := term.thing:
         if thing.kind in _PEOPLE:
-            return _PEOPLE[thing.kind][{1: 1, 2: 2}.get(thing.implies.get(GENDER, 0), 0)]
+            return dict(enumerate(by_gender := _PEOPLE[thing.kind])).get(thing.implies.get(GENDER, 0), by_gender[0])
         if term.senses and thing.kind == "garment":
-            return "k"
-        return _NOUNS[thing.kind][_FORMS[term.form or "words"]]
-    if term.cue and (term.cue != "modifier" or not term.senses):
-        return CUES[term.cue]
+            return "adjective_or_garment"
+        return _NOUNS.get(thing.kind, {}).get(term.form or "", thing.kind)
+    if term.cue == "modifier" and not term.senses:
+        return "adjective"
+    if term.cue and term.cue != "modifier":
+        return term.cue
     if "colour_like" in term.traits or COLOUR in term.senses.get("", ()):
-        return "C"
+        return "colour"
     if " " in term.text and (
-        named_thing(term, vocabulary) or any(w.cue in _OPENS_A_PHRASE for w in _words(term, vocabulary))
+        named_thing(term, vocabulary) or any(word.cue in _OPENS_A_TRAILER for word in _words(term, vocabulary))
     ):
-        return "Z"
-    return "J"
+        return "trailer"
+    return "adjective"
 
 
 def named_thing(term: Term, vocabulary: Vocabulary) -> Thing | None:

@@ -1,4 +1,4 @@
-"""What the grammar finds: which word says something of which noun, and by what rule."""
+"""What the grammar finds: which word says something of which noun, and in what relation."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -8,7 +8,9 @@ PERSON, OUTFIT, TOP, NOTHING = -1, -2, -3, -4
 UNNAMED = {PERSON: "person", OUTFIT: "outfit", TOP: "top"}
 
 
-class Rule(IntEnum):
+class Relation(IntEnum):
+    """How a word stands to its noun. A claim gives it as its `rule`."""
+
     NOUN = 0  # jeans
     PRONOUN = 1  # she
     ADJECTIVE_NOUN = 2  # blue jeans
@@ -32,5 +34,5 @@ class Link(NamedTuple):
     head: int
     first: int
     last: int
-    rule: int
+    relation: int
     beneath: int = NOTHING  # the garment that the owner is said to be under

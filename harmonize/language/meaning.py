@@ -5,7 +5,7 @@ from operator import or_
 from typing import NamedTuple
 
 from harmonize.language.classes import COLOUR
-from harmonize.language.links import Rule
+from harmonize.language.links import Relation
 from harmonize.scheme.values import Scheme
 from harmonize.scheme.vocabulary import Term, Thing
 
@@ -47,24 +47,27 @@ class Meanings:
         shares = own & self._attributes[owner].keys() or (not own and head.kind in ("detail", "garment"))
         return owner if shares else head
 
-    def _says(self, owner: Thing, head: Thing, word: Term | Thing, rule: Rule) -> tuple[Thing, dict[str, int]]:
+    def _says(self, owner: Thing, head: Thing, word: Term | Thing, relation: Relation) -> tuple[Thing, dict[str, int]]:
         target = owner if owner is head else self._target(owner, head)
-        if rule == Rule.NEGATION:
+        if relation == Relation.NEGATION:
             return head, self._on(head, head.denies, anywhere=True)
         if isinstance(word, Thing):
             return target, self._on(target, word.implies, anywhere=True)
-        if rule == Rule.SHARED_ADJECTIVE and head.own_colour:
+        if relation == Relation.SHARED_ADJECTIVE and head.own_colour:
             return head, {}
-        if (said := self._modifies(word, head, target)) or rule in (Rule.TRAILING_DETAIL, Rule.PATTERN_COLOURS):
+        if (said := self._modifies(word, head, target)) or relation in (
+            Relation.TRAILING_DETAIL,
+            Relation.PATTERN_COLOURS,
+        ):
             return target, said
         return owner, self._modifies(word, owner, owner)
 
-    def __call__(self, owner: Thing, head: Thing, words: list[Term | Thing], rule: Rule) -> list[Candidate]:
+    def __call__(self, owner: Thing, head: Thing, words: list[Term | Thing], relation: Relation) -> list[Candidate]:
         """Several `words` are alternatives: they give the union, for the attributes that all of them give."""
-        targets, said = zip(*(self._says(owner, head, word, rule) for word in words), strict=True)
+        targets, said = zip(*(self._says(owner, head, word, relation) for word in words), strict=True)
         target, candidates = targets[0], []
-        is_detail = rule == Rule.TRAILING_DETAIL or (
-            rule == Rule.PATTERN_COLOURS and head is not owner and head.own_colour
+        is_detail = relation == Relation.TRAILING_DETAIL or (
+            relation == Relation.PATTERN_COLOURS and head is not owner and head.own_colour
         )
         is_detail &= target is owner or head.own_colour
         within = self._attributes[head] if head.kind == "detail" else {}  # a dress's collar is not on the legs

@@ -1,40 +1,59 @@
-"""Noun phrases, as patterns over word classes (classes.py has the letters).
+"""A sentence as a row of phrases: noun phrases, and the single words between them.
 
-A phrase is a determiner, modifiers joined by "and", "or" and commas, and a head noun. Any of them may be missing.
+A noun phrase is a determiner, modifiers joined by "and", "or" and commas, and a head noun. Any of them may be missing.
 Lookaheads are bounded, so that time stays linear in the length of the text.
 """
 
-import re
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from harmonize.language.classes import LETTER, classes
 from harmonize.language.links import NOTHING
+from harmonize.language.patterns import pattern
 
-_PLAIN = r"[CJ] | Z(?=J?[GLdH]) | x(?=[JxO]{0,4}[GLdBHhDAMFPO]) | O(?=x?[GLdBDA]) | (?<=C[Jx])n(?=J?[GLdB])"
-# A noun that modifies a later one: in "dress shirt" and "short sleeve top", only the last noun is the head.
-_INNER = r"""d(?=J?[GLdB]) | G(?=[Gd]) | H(?=[HMFP]) | [MFP](?=[MFP]) | D(?=J?[GLdBDA]|xG) | P(?=H)
-           | A(?=[CJxAO]{0,9}[GLdBD]) | A(?=[CJxA,&]{1,9}[GLd]) | h(?=[CJxh,&]{0,9}[MFP])"""
-_MODIFIER = rf"(?: {_PLAIN} | {_INNER} )"
-_JOIN = r"(?: [,&|]{1,2} | \|a | (?<=aC)T(?=[CJ&]{1,5}[ADJ][GLd]) )"  # the last: "a white with red spotted top"
-_PHRASE = re.compile(
-    rf"""([atuvo]*)
-         ((?: x(?=C) )? (?: {_MODIFIER} (?: {_JOIN}(?={_MODIFIER}|[hA]) | ,(?=[GLdBHMFP]) )? )* )
-         ([GLdBHhDAMFPXOx]?)""",
-    re.VERBOSE,
+# Each way to modify a noun, with an example.
+MODIFIERS = {
+    "red shirt": "{colour adjective}",
+    "above the knee skirt": "{trailer} (?= {adjective}? {clothing body})",
+    "red zzz shirt": "{unknown} (?= {adjective unknown object}{0,4} {thing human object})",
+    "red camera bag": "{object} (?= {unknown}? {wearable any_detail})",
+    "red zip up shirt": "{preposition} (?<= {colour} {adjective unknown} .) (?= {adjective}? {wearable})",
+    "dress shirt": "{attributive_garment} (?= {adjective}? {wearable})",
+    "sweater jacket": "{garment} (?= {garment attributive_garment})",
+    "black hair man": "{body} (?= {body human})",
+    "male student": "{human} (?= {human})",
+    "brunette hair": "{person} (?= {body})",
+    "long sleeves shirt": "{detail} (?= {adjective}? {wearable any_detail} | {unknown} {garment})",
+    "striped red shirt": """{attributive_detail}
+        (?= {colour adjective unknown attributive_detail object}{0,9} {wearable detail}
+          | {colour adjective unknown attributive_detail join}{1,9} {clothing})""",
+    "dark haired man": "{attributive_body} (?= {colour adjective unknown attributive_body join}{0,9} {human})",
+}
+JOINS = {
+    "red, white and blue top": "{join or}{1,2}",
+    "a red or a blue top": "{or} {indefinite}",
+    "a white with red spotted top": """(?<= {indefinite} {colour}) {with}
+        (?= {colour adjective and}{1,5} {any_detail adjective} {clothing})""",
+}
+_MODIFIER, _JOIN = (f"(?: {' | '.join(ways.values())} )" for ways in (MODIFIERS, JOINS))
+_BETWEEN = "(?: JOIN (?= MODIFIER | {attributive_body attributive_detail}) | {comma} (?= {wearable body human}) )"
+_NOUN_PHRASE = pattern(
+    "( {determiner}* ) ( (?: {unknown} (?= {colour}) )? (?: MODIFIER BETWEEN? )* ) ( {noun}? )".replace(
+        "BETWEEN", _BETWEEN
+    )
+    .replace("MODIFIER", _MODIFIER)
+    .replace("JOIN", _JOIN)
 )
-OPENERS = frozenset("atuvoCJZxOGLdBHhDAMFPX")
-_CHOICE = re.compile(r"C(?:,C){0,4},?(?:\|a?C){1,4} | J(?:\|J){1,4} | .", re.VERBOSE)
-
-# Words whose part of speech depends on their neighbours.
-_IN_CONTEXT = (
-    (re.compile(r"k(?<=[CJAdxk]k)(?=[,&.;$TbnV]|\Z)(?![,&][CJk]{0,3}[HhA])"), "L"),  # "a black short."
-    (re.compile(r"k|V(?<=CV)(?=[GLdB])"), "J"),  # "short hair", "black running shorts"
-    (
-        re.compile(r"[GLd](?<=[mfMFP].)(?=[atuvxJ]|n[at])|J(?<=[GLd&]J)(?=t)"),
-        "V",
-    ),  # "he skirts the puddle", "and checked the"
+_CHOICE_OR_WORD = pattern(
+    """{colour} (?: {comma} {colour} ){0,4} {comma}? (?: {or} {indefinite}? {colour} ){1,4}
+     | {adjective} (?: {or} {adjective} ){1,4}
+     | ."""
 )
+DESCRIBING, INNER_NOUNS = classes("colour adjective trailer"), classes("garment any_body any_detail human")
+_OPENERS = classes("determiner noun") | DESCRIBING
+COLOUR, NO_HEAD, STOP = LETTER["colour"], LETTER["no_head"], LETTER["stop"]
 
 
 class Modifier(NamedTuple):
@@ -42,32 +61,44 @@ class Modifier(NamedTuple):
 
     first: int
     last: int
-    letter: str
+    kind: str  # the letter of its class
     noun: int | None  # the inner noun that it stands before
     set_off: bool  # a comma parts it from the next noun
     joined: bool  # "and" stands beside it
 
 
-class Phrase(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Phrase:
     start: int
     end: int
     determiner: str
     head: int
-    letter: str  # the head's class; empty where there is no head
+    kind: str  # the letter of the head's class
     words: tuple[Modifier, ...]
     colours: tuple[Modifier, ...]  # those of `words` that are colours
-    before: str  # the classes on either side
-    after: str
+    context: str  # its shape between < and >, with the word on either side
+
+    @property
+    def before(self) -> str:
+        return self.context[0]
+
+    @property
+    def after(self) -> str:
+        return self.context[-1]
+
+    @property
+    def is_bare(self) -> bool:
+        return self.start == self.head
 
     def keeping(self, words: Iterable[Modifier]) -> "Phrase":
         kept = tuple(words)
-        return self._replace(words=kept, colours=tuple(word for word in kept if word.letter == "C"))
+        return replace(self, words=kept, colours=tuple(word for word in kept if word.kind == COLOUR))
 
+    def without_colours(self) -> "Phrase":
+        return self.keeping(word for word in self.words if word.kind != COLOUR)
 
-def settle(shape: str) -> str:
-    for pattern, letter in _IN_CONTEXT:
-        shape = pattern.sub(letter, shape)
-    return shape
+    def without_head(self) -> "Phrase":
+        return replace(self, head=NOTHING, kind=NO_HEAD, context=f"{self.context[:-3]}{NO_HEAD}>{self.after}")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -75,23 +106,25 @@ def _modifiers(shape: str, offset: int) -> tuple[tuple[Modifier, ...], tuple[Mod
     """Each of a coordinated run is listed by itself: "black and white shirt" is a black shirt and a white one."""
     found: list[Modifier] = []
     noun, set_off = None, False
-    for match in reversed(list(_CHOICE.finditer(shape))):
-        first, end, letter = match.start(), match.end(), match[0][0]
-        if letter in "GHhDAMFP":
+    for match in reversed(list(_CHOICE_OR_WORD.finditer(shape))):
+        first, end, kind = match.start(), match.end(), match[0][0]
+        if kind in INNER_NOUNS:
             noun, set_off = first + offset, False
-        set_off |= letter == ","
-        if letter in "CJZGHhDAMFP":
-            joined = "&" in shape[max(first - 1, 0) : end + 1]
-            found.append(Modifier(first + offset, end - 1 + offset, letter, noun, set_off, joined))
+        set_off |= kind == LETTER["comma"]
+        if kind in DESCRIBING or kind in INNER_NOUNS:
+            joined = LETTER["and"] in shape[max(first - 1, 0) : end + 1]
+            found.append(Modifier(first + offset, end - 1 + offset, kind, noun, set_off, joined))
     found.reverse()
-    return tuple(found), tuple(word for word in found if word.letter == "C")
+    return tuple(found), tuple(word for word in found if word.kind == COLOUR)
 
 
-def phrase_at(shape: str, start: int, limit: int = 1 << 30) -> Phrase | None:
-    match = _PHRASE.match(shape, start, limit)
+def phrase_at(shape: str, start: int, limit: int = 1 << 30) -> Phrase:
+    """`shape` begins and ends with a stop, so that every phrase has a word on either side."""
+    kind = shape[start]
+    match = _NOUN_PHRASE.match(shape, start, limit) if kind in _OPENERS else None
     if not match or (end := match.end()) == start:
-        return None
-    determiner, words, letter = match.groups()
-    modifiers, colours = _modifiers(words, start + len(determiner)) if words else ((), ())
-    before, after = shape[start - 1] if start else ".", shape[end : end + 1] or "."
-    return Phrase(start, end, determiner, end - 1 if letter else NOTHING, letter, modifiers, colours, before, after)
+        return Phrase(start, start + 1, "", start, kind, (), (), f"{shape[start - 1]}<{kind}>{shape[start + 1]}")
+    determiner, words, head = match.groups()
+    modifiers, colours = _modifiers(words, start + len(determiner))
+    context = f"{shape[start - 1]}<{determiner}{words}{head or NO_HEAD}>{shape[end]}"
+    return Phrase(start, end, determiner, end - 1 if head else NOTHING, head or NO_HEAD, modifiers, colours, context)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from harmonize.claims import Ints
 from harmonize.language.classes import COLOUR
-from harmonize.scheme.entries import FALLBACK_LAYER
+from harmonize.scheme.entries import FALLBACK_LAYER, MAX_VALUES
 from harmonize.scheme.values import Scheme
 
 
@@ -49,10 +49,20 @@ class Resolver:
         # Stated sleeves replace the garment's usual ones before garments are compared.
         replaced = (np.diff(slot[order], prepend=-1) == 0) & (np.diff(c.owner[order], prepend=-1) == 0)
         order = order[~(replaced & by_code[order])]
-        lowest = np.bitwise_count((c.mask & -c.mask) - 1).astype(np.int64) * 2 + (c.mask & (c.mask - 1) != 0)
-        rank = np.where(c.layer == FALLBACK_LAYER, 1 << 13, 0) | (lowest * by_code) << 6
-        rank |= c.beneath << 5 | c.layer << 1 | c.second_only
-        return order[np.argsort((slot << 14 | rank)[order], kind="stable")]
+        lowest_code = np.bitwise_count((c.mask & -c.mask) - 1)
+        is_a_set = c.mask & (c.mask - 1) != 0
+        # Each with its number of values, the weightiest first.
+        criteria = [
+            (slot, int(slot.max(initial=0)) + 1),
+            (c.layer == FALLBACK_LAYER, 2),
+            (lowest_code * by_code, MAX_VALUES + 2),
+            (is_a_set & by_code, 2),
+            (c.beneath, 2),
+            (c.layer, FALLBACK_LAYER + 1),
+            (c.second_only, 2),
+        ]
+        rank: Ints = np.ravel_multi_index(*zip(*criteria, strict=True))
+        return order[np.argsort(rank[order], kind="stable")]
 
     def __call__(self, candidates: Candidates) -> tuple[Ints, Ints]:
         """The winners' positions among the candidates, and the attribute that each wins."""

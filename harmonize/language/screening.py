@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from harmonize.claims import Ints
+from harmonize.language.patterns import pattern
 from harmonize.language.spelling import english
 from harmonize.language.tokens import Tokenizer, Tokens
 
@@ -13,12 +14,11 @@ PLAINLY_ENGLISH = 0.6  # with a larger share of its words in the dictionaries, a
 FEWEST_UNKNOWN = 3  # words that English lacks; fewer may be slips or abbreviations
 # Some scripts write no spaces. What stands in markup, an address or a file name is no word.
 _WORD = re.compile(r"[\u2e80-\ua4cf\u0e00-\u0eff]{1,2}|(?<![\w<=/@.\\])[^\W\d_\u2e80-\ua4cf]++(?![\d_>=/@(\\]|\.\w)")
-_PERSON = re.compile(r"[MFPXmfuvy]")
-_SUBJECT = r"[atCJxk,&]*?[OD](?=[TeVWwI=nEqRr&])"
-_SUBJECTS = (
-    re.compile(_SUBJECT),
-    re.compile(rf"[atCJx]*[Ox][nV]{_SUBJECT}"),
-)  # "A brown dog with", "A photo of a car that"
+_PERSON = pattern("{anybody he_or_she possessive they}")
+_SUBJECT = """{indefinite definite colour adjective unknown join}*? {object detail}
+    (?= {with finite_verb participle in preposition scenery relative and})"""
+_PICTURE_OF = "{indefinite definite colour adjective unknown}* {object unknown} {preposition action}"
+_SUBJECTS = (pattern(_SUBJECT), pattern(_PICTURE_OF + _SUBJECT))  # "A brown dog with", "A photo of a car that"
 
 
 class Screen:
@@ -58,8 +58,8 @@ class Screen:
             for row, start, end in zip(rows.tolist(), starts, ends, strict=True)
             if not _PERSON.search(tokens.shape, start, end)
             and any(
-                (subject := pattern.match(tokens.shape, start, end))
+                (subject := opening.match(tokens.shape, start, end))
                 and self._is_non_person[tokens.term[subject.end() - 1]]
-                for pattern in _SUBJECTS
+                for opening in _SUBJECTS
             )
         ]

@@ -1,11 +1,18 @@
 """What a reader keeps in mind while going through one sentence, and the links found so far."""
 
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from harmonize.language.links import NOTHING, PERSON, Link, Rule
-from harmonize.language.people import Cast
-from harmonize.language.phrases import Modifier, Phrase
+from harmonize.language.cast import GENDER_OF, Cast
+from harmonize.language.classes import LETTER
+from harmonize.language.links import NOTHING, PERSON, Relation
+from harmonize.language.phrases import COLOUR, DESCRIBING, NO_HEAD, Modifier, Phrase
+
+THE_PERSON = (PERSON,)
+NEAR = 4  # words
+_ATTRIBUTIVE_BODY = LETTER["attributive_body"]
+_NO_PHRASE = Phrase(-9, -9, "", NOTHING, NO_HEAD, (), (), "")
 
 
 class Mode(Enum):
@@ -23,75 +30,100 @@ class Subject(NamedTuple):
     other: bool  # it is someone else, or theirs
 
 
-_NO_PHRASE = Phrase(
-    start=-9, end=-9, determiner="", head=NOTHING, letter="", words=(), colours=(), before=".", after="."
-)
-_link = tuple.__new__  # a third of the cost of calling Link
+@dataclass(slots=True)
+class Clause:
+    """How the next words are to be taken."""
+
+    start: int
+    subject: Subject  # of the last verb
+    waiting: Subject | None = None  # a subject whose verb is still to come
+    mode: Mode = Mode.SUBJECT
+    negation: int | None = None  # where the one in force stands
+    is_held: bool = False  # "Over her arm is ..."
+    topic: tuple[int, ...] = THE_PERSON  # what a predicate would describe
+    topic_relation: Relation = Relation.PREDICATE
+
+
+@dataclass(slots=True)
+class Recent:
+    """The nouns that the next words may refer to."""
+
+    phrase: Phrase = _NO_PHRASE  # the last one with a noun
+    thing: int = NOTHING  # the last garment, bag, body part or detail
+    anchor: int = NOTHING  # what a detail would belong to
+    it: int = NOTHING
+    they: int = NOTHING
+
+
+@dataclass(slots=True)
+class Found:
+    links: list[tuple[int, int, int, int, Relation]] = field(default_factory=list)  # the first fields of `Link`
+    ignored: set[int] = field(default_factory=set)  # nouns that the described person does not wear or have
+    garments: list[int] = field(default_factory=list)
+    beneath: dict[int, int] = field(default_factory=dict)  # garment -> the garment over it
+    colours: dict[int, tuple[Modifier, ...]] = field(default_factory=dict)  # by noun, for others to copy
 
 
 class Sentence:
+    __slots__ = ("cast", "clause", "found", "other", "recent", "shape")
+
     def __init__(self, shape: str, cast: Cast) -> None:
         self.shape, self.cast = shape, cast
-        self.links: list[Link] = []
-        self.ignored: set[int] = set()  # nouns that the described person does not wear or have
-        self.beneath: dict[int, int] = {}  # garment -> the garment over it
-        self.garments: list[int] = []
-        self.singular = self.plural = NOTHING  # what "it" and "they" stand for
         self.other = cast.other_spoke_last  # the present words are about someone else
-        self.begin(0)
+        self.clause, self.recent, self.found = Clause(1, Subject(THE_PERSON, self.other)), Recent(), Found()
 
-    def begin(self, at: int) -> None:
-        self.start, self.mode = at, Mode.SUBJECT
-        self.negated: int | None = None  # where the negation in force stands
-        self.held = False  # "Over her arm is ..."
-        self.subject = Subject((PERSON,), self.other)  # of the last verb
-        self.waiting: Subject | None = None  # a subject whose verb is still to come
-        self.topic: tuple[int, ...] = (PERSON,)  # what a predicate describes
-        self.topic_rule = Rule.PREDICATE
-        self.last = _NO_PHRASE  # the last phrase with a noun
-        self.shared: tuple[Modifier, ...] = ()  # colours passed along a list of garments
-        self.predicate: tuple[Modifier, ...] = ()  # the colours of the last one
-        self.thing = NOTHING  # the last garment, bag, body part or detail
-        self.anchor = NOTHING  # what a detail would belong to
+    def since_noun(self, position: int) -> str | None:
+        """The shape between the last noun and here, unless that is far or there is none."""
+        end = self.recent.phrase.end
+        return self.shape[end:position] if 0 <= end >= position - NEAR else None
 
-    def at(self, position: int) -> str:
-        return self.shape[position] if 0 <= position < len(self.shape) else "."
-
-    def since_noun(self, position: int) -> str:
-        """The shape between the last noun and here, or a dash where that is far or there is none."""
-        return self.shape[self.last.end : position] if 0 <= self.last.end >= position - 4 else "-"
-
-    def link(self, owner: int, head: int, word: int, rule: Rule, last: int = 0) -> None:
+    def link(self, owner: int, head: int, word: int, relation: Relation, last: int = 0) -> None:
+        """`word`, up to `last`, says something of `head`, which is `owner` or a part of it."""
         if not self.other:
-            self.links.append(_link(Link, (owner, head, word, last or word, rule, NOTHING)))
+            self.found.links.append((owner, head, word, last or word, relation))
 
-    def attach(self, owner: int, head: int, words: tuple[Modifier, ...], rule: Rule) -> None:
+    def name(self, noun: int, relation: Relation = Relation.NOUN) -> None:
+        """What a noun says by itself."""
+        self.link(noun, noun, noun, relation)
+
+    def describe(self, owner: int, head: int, words: tuple[Modifier, ...], relation: Relation) -> None:
         """Link each modifier to the next noun of its phrase, and all of them to `owner`."""
         for word in words:
             noun = head if word.noun is None else word.noun
-            if word.letter not in "CJZ":
-                self.link(owner, word.first, word.first, Rule.NOUN if rule is Rule.ADJECTIVE_NOUN else rule)
-            elif rule is not Rule.ADJECTIVE_NOUN:
-                self.link(owner, noun, word.first, rule, word.last)
-            elif word.set_off and self.shape[noun] == "h":
-                if word.letter != "C":  # "a short, dark-haired man" is short; "a black, ..." says nothing
-                    self.link(noun, owner, word.first, rule, word.last)
+            self.link(owner, noun if word.kind in DESCRIBING else word.first, word.first, relation, word.last)
+
+    def modify(self, owner: int, head: int, words: tuple[Modifier, ...]) -> None:
+        """As `describe`, for the words that stand before their noun."""
+        for word in words:
+            noun = head if word.noun is None else word.noun
+            if word.kind not in DESCRIBING:
+                self.link(owner, word.first, word.first, Relation.NOUN)
+            elif word.set_off and self.shape[noun] == _ATTRIBUTIVE_BODY:
+                if word.kind != COLOUR:  # "a short, dark-haired man" is short; "a black, ..." says nothing
+                    self.link(noun, owner, word.first, Relation.ADJECTIVE_NOUN, word.last)
+            elif word.last > word.first:
+                self.link(owner, noun, word.first, Relation.ALTERNATIVES, word.last)
             else:
-                how = Rule.ALTERNATIVES if word.last > word.first else Rule.COORDINATION if word.joined else rule
-                self.link(owner, noun, word.first, how, word.last)
+                self.link(owner, noun, word.first, Relation.COORDINATION if word.joined else Relation.ADJECTIVE_NOUN)
+
+    def give_colours(self, noun: int, colours: tuple[Modifier, ...], relation: Relation) -> None:
+        """Those of another noun."""
+        self.found.colours[noun] = colours
+        for word in colours:
+            self.link(noun, noun, word.first, relation, word.last)
 
     def pronoun(self, at: int) -> None:
-        if not self.other and not self.cast.means_other(self.shape[at], talking_of_other=False):
-            self.link(at, at, at, Rule.PRONOUN)
-            self.cast = self.cast.with_pronoun(self.shape[at])
+        gender = GENDER_OF[self.shape[at]]
+        if not self.other and not self.cast.means_other(gender, talking_of_other=False):
+            self.name(at, Relation.PRONOUN)
+            self.cast = self.cast.with_pronoun(gender)
 
-    def finish(self) -> tuple[list[Link], Cast]:
-        ignored, beneath = self.ignored, self.beneath
-        links = self.links
-        if ignored:
-            links = [k for k in links if k.rule is Rule.NEGATION or not (k.owner in ignored or k.head in ignored)]
-        if beneath:
-            links = [link._replace(beneath=beneath.get(link.owner, NOTHING)) for link in links]
-        # First come first, but what is said of a noun goes before what the noun implies.
-        links.sort(key=lambda k: (k.owner if k.owner >= 0 else k.first, k.first == k.owner, k.head, k.first == k.head))
-        return links, Cast(*self.cast[:-1], self.subject.other)
+    def links(self) -> list[int]:
+        """The fields of each `Link` that counts, in one flat list."""
+        ignored, beneath, flat = self.found.ignored, self.found.beneath, list[int]()
+        for link in self.found.links:
+            owner, head, _, _, relation = link
+            if not (owner in ignored or head in ignored) or relation is Relation.NEGATION:
+                flat += link
+                flat.append(beneath.get(owner, NOTHING))
+        return flat

@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harmonize.claims import Ints
-from harmonize.language import classes
+from harmonize.language.classes import LETTER, MARKS, classes, word_class
+from harmonize.language.rule import Recast
 from harmonize.language.spelling import Speller
 from harmonize.scheme import phrases
 from harmonize.scheme.vocabulary import Term, Vocabulary
 
 REMEMBERED_WORDS = 500_000
+END, FILLER, COLOUR = (ord(LETTER[name]) for name in ("end", "filler", "colour"))
 
 
 class Tokens(NamedTuple):
@@ -43,15 +45,15 @@ class _WordIds(dict[bytes, int]):
 
 
 class Tokenizer:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        listed = [term for term in vocabulary.terms.values() if term.text not in classes.MARKS]
-        self.terms = [Term(""), *map(Term, classes.MARKS), *listed]
-        letters = [classes.UNKNOWN, *classes.MARKS.values(), *(classes.word_class(t, vocabulary) for t in listed)]
-        self.letters = letters
-        self._class = np.frombuffer("".join(letters).encode(), np.uint8)
+    def __init__(self, vocabulary: Vocabulary, recasts: Sequence[Recast]) -> None:
+        self._recasts = recasts
+        listed = [term for term in vocabulary.terms.values() if term.text not in MARKS]
+        self.terms = [Term(""), *map(Term, MARKS), *listed]
+        self.classes = ["unknown", *MARKS.values(), *(word_class(term, vocabulary) for term in listed)]
+        self._class = np.array([ord(LETTER[name]) for name in self.classes], np.uint8)
         self._is_shade = np.array(["shade" in term.traits for term in self.terms])
         self._is_mute = np.array([term.cue == "modifier" and not term.senses for term in self.terms])
-        self._is_wearable = np.array([letter in "GLdB" for letter in letters])
+        self._is_wearable = np.array([LETTER[name] in classes("wearable") for name in self.classes])
         self._build_trie(vocabulary)
 
     def _build_trie(self, vocabulary: Vocabulary) -> None:
@@ -127,25 +129,29 @@ class Tokenizer:
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
         term, start, end = self.phrases(texts)
-        is_end = self._class[term] == ord(classes.END)
-        listed, unknown = (
-            np.diff(np.cumsum(words)[is_end], prepend=0) for words in (term > len(classes.MARKS), term == 0)
-        )
+        is_end = self._class[term] == END
+        listed, unknown = (np.diff(np.cumsum(words)[is_end], prepend=0) for words in (term > len(MARKS), term == 0))
         listed_share = listed / np.maximum(listed + unknown, 1)
-        kept = np.flatnonzero(self._class[term] != ord(classes.FILLER))
+        kept = np.flatnonzero(self._class[term] != FILLER)
         term, start, end = term[kept], start[kept], end[kept]
 
         # A shade joins the colour after it, and a run of unknown words is one token.
         letter = self._class[term]
-        joins = (self._is_shade[term[:-1]] & (letter[1:] == ord("C"))) | ((term[:-1] == 0) & (term[1:] == 0))
+        joins = (self._is_shade[term[:-1]] & (letter[1:] == COLOUR)) | ((term[:-1] == 0) & (term[1:] == 0))
         # So does an adjective that says nothing, between a colour and a noun: fewer shapes are left to parse.
-        joins[1:] |= (letter[:-2] == ord("C")) & self._is_mute[term[1:-1]] & self._is_wearable[term[2:]]
+        joins[1:] |= (letter[:-2] == COLOUR) & self._is_mute[term[1:-1]] & self._is_wearable[term[2:]]
         kept = np.flatnonzero(np.append(~joins, True)[: len(term)])
         start = start[np.append(0, kept + 1)[:-1]]
         term, end, letter = term[kept], end[kept], letter[kept]
-        is_end = letter == ord(classes.END)
+        shape = letter.tobytes().decode("latin-1")
+        for recast in self._recasts:
+            if spans := list(recast.spans(shape)):
+                for first, last in spans:
+                    letter[first:last] = ord(LETTER[recast.into])
+                shape = letter.tobytes().decode("latin-1")
+        is_end = letter == END
         row = np.cumsum(is_end) - is_end
-        return Tokens(term, start, end, letter.tobytes().decode(), row, np.append(0, end[is_end]), listed_share)
+        return Tokens(term, start, end, shape, row, np.append(0, end[is_end]), listed_share)
 
 
 def _leftmost(first: Ints, extra: Ints) -> Ints:

@@ -1,0 +1,160 @@
+"""Whether a noun names the described person, who is the first one named, or someone else."""
+
+from harmonize.language.cast import GENDER_OF, Gender
+from harmonize.language.classes import LETTER, classes
+from harmonize.language.links import NOTHING
+from harmonize.language.patterns import pattern
+from harmonize.language.phrases import Phrase
+from harmonize.language.rule import Rules, ahead, since_noun
+from harmonize.language.sentence import THE_PERSON, Mode, Sentence, Subject
+
+rules = Rules("People")
+
+_ANYBODY, _DEFINITE = classes("anybody"), LETTER["definite"]
+_GENDERED = pattern("{man woman stranger}")
+_after_a_comma = since_noun("{comma}")
+_is_beside_the_person = ahead(
+    """(?: {is action unknown preposition apostrophe_s who}{0,4} {scenery} | {is action}{1,3} {with} ) {preposition}?
+    (?: {he_or_she} | {her} (?! {colour adjective unknown object wearable body any_detail}) )"""
+)
+
+
+def _gender(s: Sentence, p: Phrase) -> Gender:
+    word = _GENDERED.search(s.shape, p.start, p.end)
+    return GENDER_OF[word[0]] if word else "either"
+
+
+def _leads(s: Sentence, p: Phrase) -> bool:
+    """It stands where the subject of a clause would."""
+    return s.clause.mode is Mode.SUBJECT or p.before == LETTER["comma"]
+
+
+def _is_an_aside(s: Sentence, p: Phrase) -> bool:
+    stands_by = s.clause.mode in (Mode.SCENERY, Mode.CARRIED) and not _leads(s, p)
+    return stands_by and (s.cast.has_person or s.shape[s.clause.start] == LETTER["scenery"])
+
+
+def _introduce(s: Sentence, p: Phrase, other: bool) -> None:
+    s.other, clause, leads = other, s.clause, _leads(s, p)
+    if (leads and not other) or (clause.waiting is None and (leads or not (other or s.cast.named))):
+        clause.subject = clause.waiting = Subject(THE_PERSON, other)
+
+
+@rules.add(
+    "[(?! {definite} {not determiner}) ... {anybody}] {apostrophe_s}",
+    when=lambda s, p: s.cast.has_person and s.clause.mode is not Mode.SUBJECT,
+    last=True,
+    reads={"a woman wearing her husband's red jacket": "torso_color=red"},
+)
+def owner_is_not_the_wearer(s: Sentence, p: Phrase) -> None:
+    pass
+
+
+@rules.add("[... {stranger}]", decides="who", reads={"a man and a friend in a hat": "hat=-"})
+def stranger(s: Sentence, p: Phrase) -> None:
+    _introduce(s, p, other=True)
+
+
+@rules.add(
+    "[... {human}]",
+    when=lambda s, p: (s.clause.mode is Mode.PREDICATE and s.clause.topic == THE_PERSON) or p.before == LETTER["colon"],
+    decides="who",
+    reads={"the person is a young woman": "gender=female age=15_35"},
+)
+def is_renames_the_person(s: Sentence, p: Phrase) -> None:
+    pass
+
+
+@rules.add(
+    "{comma} [... {human}]",
+    when=lambda s, p: s.recent.phrase.kind in classes("human") and _after_a_comma(s, p),
+    decides="who",
+    reads={"the pedestrian, a woman, wears a hat": "gender=female hat=yes"},
+)
+def apposition(s: Sentence, p: Phrase) -> None:
+    pass
+
+
+@rules.add("[... {human}]", when=_is_an_aside, decides="who", reads={"next to a man in a hat stands a woman": "hat=-"})
+def someone_in_the_scene(s: Sentence, p: Phrase) -> None:
+    _introduce(s, p, other=True)
+
+
+@rules.add("[{possessive their} {not determiner}* {human}]", decides="who", reads={"Her child wears a hat.": "hat=-"})
+def someone_of_theirs(s: Sentence, p: Phrase) -> None:
+    _introduce(s, p, other=True)
+
+
+@rules.add(
+    "[... {human}]", when=lambda s, p: not s.cast.has_person, decides="who", reads={"we see a man": "gender=male"}
+)
+def first_person_named(s: Sentence, p: Phrase) -> None:
+    _introduce(s, p, other=False)
+
+
+@rules.add(
+    "[... {human}]",
+    when=_is_beside_the_person,
+    decides="who",
+    reads={"A man in a hat. The person behind him has a backpack.": "backpack=-"},
+)
+def someone_beside_the_person(s: Sentence, p: Phrase) -> None:
+    _introduce(s, p, other=True)
+
+
+@rules.add(
+    "[{definite} {not determiner}* {human}]",
+    decides="who",
+    reads={"A man with a woman. The woman has a hat.": "hat=-", "A man walks. The person has a hat.": "hat=yes"},
+)
+def the_person_again(s: Sentence, p: Phrase) -> None:
+    gender, others, leads = _gender(s, p), s.cast.others, _leads(s, p)
+    is_the_other = gender == "either" and "either" in others and not leads
+    _introduce(s, p, is_the_other or (s.cast.disagrees(gender) and (bool(others) or not leads)))
+
+
+@rules.add(
+    "[{not determiner}* {human}]",
+    when=lambda s, p: _leads(s, p) and not (s.cast.named and s.cast.disagrees(_gender(s, p))),
+    decides="who",
+    reads={"Man walking. Person has a hat.": "hat=yes"},
+)
+def bare_noun_is_the_person(s: Sentence, p: Phrase) -> None:
+    _introduce(s, p, other=False)
+
+
+@rules.add(
+    "[... {human}]",
+    decides="who",
+    reads={"A man walks. A woman wears a hat.": "hat=-", "A man walks. A man wears a hat.": "hat=yes"},
+)
+def a_further_person(s: Sentence, p: Phrase) -> None:
+    gender = _gender(s, p)
+    is_new = s.cast.named and (gender == "either" or p.start > 1)
+    _introduce(s, p, is_new or s.cast.disagrees(gender) or not _leads(s, p))
+
+
+@rules.add(
+    "[... {anybody}]",
+    when=lambda s, p: s.other and s.shape[s.clause.start] in classes("wearing in with") and _leads(s, p),
+    reads={"A man walks. Wearing a hat, a woman passes.": "hat=-"},
+)
+def fronted_clothes_were_someone_elses(s: Sentence, p: Phrase) -> None:
+    s.found.links = [link for link in s.found.links if link[2] < s.clause.start]
+
+
+@rules.add(
+    "[... {anybody}]", when=lambda s, p: s.clause.negation is None, reads={"a tall man": "gender=male height=tall"}
+)
+def person_noun(s: Sentence, p: Phrase) -> None:
+    s.name(p.head)
+    s.modify(p.head, p.head, p.words)
+
+
+@rules.add("[... {anybody}]", reads={"a man with a woman. She has a hat.": "hat=-"})
+def person_becomes_the_topic(s: Sentence, p: Phrase) -> None:
+    s.cast = (s.cast.with_other if s.other else s.cast.with_noun)(_gender(s, p))
+    s.clause.topic, s.recent.phrase = THE_PERSON, p
+    s.recent.thing = s.recent.anchor = NOTHING
+    if s.clause.mode is not Mode.PREDICATE:
+        s.clause.mode = Mode.WORN

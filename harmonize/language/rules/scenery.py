@@ -1,0 +1,94 @@
+"""Objects and unknown words. They take their modifiers with them, so that those go nowhere else."""
+
+from harmonize.language.classes import LETTER
+from harmonize.language.links import NOTHING, Relation
+from harmonize.language.phrases import Phrase
+from harmonize.language.rule import Rules
+from harmonize.language.sentence import Mode, Sentence
+
+rules = Rules("Objects and unknown words")
+
+_OBJECT = "[... {object unknown}]"
+
+
+@rules.add(
+    "[{unknown}] {indefinite definite possessive}",
+    when=lambda s, p: s.clause.mode is Mode.PREDICATE,
+    reads={"an adult is scolding a child": "age=-"},
+)
+def unknown_verb(s: Sentence, p: Phrase) -> None:
+    s.clause.mode = Mode.WORN
+
+
+@rules.add("[{unknown}] {not is colon}", last=True, reads={"a top zzz with red stripes": "torso_color2=red"})
+def lone_unknown_word_is_skipped(s: Sentence, p: Phrase) -> None:
+    pass
+
+
+@rules.add(
+    "[{not determiner} ... {unknown}]",
+    when=lambda s, p: p.words and s.clause.mode is Mode.PREDICATE,
+    reads={"her hair is long and zzz": "hair_length=long"},
+)
+def unknown_adjective_in_a_predicate(s: Sentence, p: Phrase) -> Phrase:
+    return p.without_head()
+
+
+@rules.add(
+    "{boundary comma human} [{not determiner} ... {unknown}]",
+    when=lambda s, p: p.words,
+    reads={"a man, tall zzz": "height=tall"},
+)
+def unknown_adjective_in_a_list(s: Sentence, p: Phrase) -> Phrase:
+    return p.without_colours().without_head()
+
+
+@rules.add(
+    "{with has} " + _OBJECT + " {place chest}",
+    when=lambda s, p: s.recent.anchor >= 0 and s.clause.negation is None,
+    decides="belonging",
+    reads={"a top with a red lion on it": "torso_color2=red"},
+)
+def object_on_a_garment(s: Sentence, p: Phrase) -> None:
+    s.describe(s.recent.anchor, s.recent.anchor, p.words, Relation.TRAILING_DETAIL)
+
+
+@rules.add(
+    "{not preposition layer in} " + _OBJECT,
+    decides="belonging",
+    reads={"a top and a kite with red stripes": "torso_pattern=-", "A top and a kite. It is red.": "torso_color=-"},
+)
+def object_takes_what_follows(s: Sentence, p: Phrase) -> None:
+    s.recent.anchor = s.recent.thing = NOTHING
+    if p.determiner == LETTER["indefinite"]:
+        s.recent.it = NOTHING
+
+
+@rules.add(_OBJECT, reads={"a coat near the wall which is red": "torso_color=-"})
+def object_becomes_the_topic(s: Sentence, p: Phrase) -> None:
+    s.clause.topic, s.clause.is_held, s.recent.phrase = (NOTHING,), False, p
+
+
+@rules.add(
+    _OBJECT + " {and}",
+    when=lambda s, p: s.clause.mode is Mode.CARRIED,
+    last=True,
+    reads={"holding a cup and coat": "torso_type=-"},
+)
+def list_of_carried_objects(s: Sentence, p: Phrase) -> None:
+    pass
+
+
+@rules.add(
+    _OBJECT + " {preposition}",
+    when=lambda s, p: s.clause.mode is Mode.SCENERY,
+    last=True,
+    reads={"near a box of red hats": "hat=-"},
+)
+def chain_of_scenery(s: Sentence, p: Phrase) -> None:
+    pass
+
+
+@rules.add(_OBJECT, reads={"a man near a wall, red coat": "torso_color=red"})
+def object_ends_its_verb(s: Sentence, p: Phrase) -> None:
+    s.clause.mode = Mode.WORN
