@@ -81,6 +81,7 @@ class TrainingSettings(Settings):
     encoder_learning_rate: PositiveFloat = 1e-5
     weight_decay: NonNegativeFloat = 0.05
     validated_on: tuple[QueryKind, ...] = ("text", "attributes")  # whose mean score chooses the checkpoint
+    evenly_judged: tuple[str, ...] = ("gender",)  # attributes whose values should be mistaken equally often
     peers: tuple[str, ...] = ()  # image encoders of further networks, for mutual learning; only the first is kept
     seed: NonNegativeInt = 0
 

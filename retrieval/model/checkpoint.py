@@ -13,6 +13,7 @@ from harmonize.disk import write_whole
 from retrieval.config import MAIN, TIMM, BranchConfig
 from retrieval.devices import best_device
 from retrieval.model.branch import Branch, PlainBranch
+from retrieval.model.calibration import Calibration
 from retrieval.model.encoders import Encoders
 from retrieval.model.migrations import from_format_1
 from retrieval.model.retriever import Retriever
@@ -29,6 +30,8 @@ from retrieval.model.stored import (
     read_weights,
 )
 from retrieval.rerankers import RERANKERS
+
+CALIBRATION = "calibration"
 
 
 @dataclass
@@ -82,6 +85,8 @@ def save_run(folder: Path, model: Retriever, info: RunInfo, fingerprints: set[by
             f"{name}.{key}": tensor.clone()
             for key, tensor in (changing_state(branch) if is_frozen else branch.state_dict()).items()
         }
+    if model.calibration:
+        tensors |= {f"{CALIBRATION}.{key}": tensor for key, tensor in model.calibration.tensors().items()}
     np.save(folder / SEEN, np.array([np.frombuffer(own, np.uint8) for own in sorted(fingerprints)]))
     save_tensors(folder / WEIGHTS, tensors)
     write_whole(folder / RUN, info.model_dump_json().encode())
@@ -158,6 +163,8 @@ def _trained(folder: Path) -> Run:
             for name, config in info.config.branches().items()
         }
         model = Retriever(branches, dictionaries, info.weights)
+        if corrections := _under(CALIBRATION, tensors):
+            model.set_calibration(Calibration.of(corrections))
         for stored in info.rerankers:
             model.add(reranker := RERANKERS[stored.name](stored.branch, stored.weight, **stored.options))
             _set_weights(reranker.network, _under(stored.name, tensors), folder)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 
 import torch
+import torch.nn.functional as F
 from PIL.Image import Image
 from torch import Tensor
 
@@ -12,6 +13,7 @@ from harmonize import Dictionaries
 from retrieval.config import MAIN, REID
 from retrieval.data.images import Crop
 from retrieval.model.branch import LEARNT, PRETRAINED, Branch, PlainBranch
+from retrieval.model.calibration import APPEAL, KINDS, Calibration, against_appeal, appeal
 from retrieval.model.encoders import Advance
 from retrieval.model.scoring import Gallery, Queries, scores
 from retrieval.model.value_sets import ValueColumns
@@ -42,6 +44,26 @@ class Retriever:
                     self.parts[f"{name}.{part}"], self.size = slice(self.size, self.size + size), self.size + size
             self.parts[name] = slice(first, self.size)
         self.weights = weights or self.usual_weights()
+        self.calibration: Calibration | None = None
+
+    def set_calibration(self, calibration: Calibration) -> None:
+        self.calibration, self.parts[APPEAL] = calibration, slice(self.size, self.size + len(KINDS))
+        self.size += len(KINDS)
+
+    def calibrated(self, gallery: Gallery) -> Gallery:
+        if not self.calibration:
+            return gallery
+        offsets, banks = self.calibration
+        vectors, probabilities = gallery
+        if probabilities.numel():
+            probabilities = self.columns.probabilities(probabilities.clamp(min=1e-12).log() + offsets)
+        plain = Gallery(vectors[:, : self.parts[APPEAL].start], probabilities)
+        columns = torch.zeros(len(vectors), len(KINDS))
+        for kind, bank in banks.items():
+            weighted = self.weighted(bank._replace(vectors=F.pad(bank.vectors, (0, len(KINDS)))))[:, : -len(KINDS)]
+            found = scores(weighted, bank.sets, plain, self.columns, self.weights[kind].get(ATTRIBUTES, 0))
+            columns[:, KINDS.index(kind)] = appeal(found)
+        return Gallery(torch.cat([plain.vectors, columns], 1), probabilities)
 
     def usual_weights(self) -> Weights:
         """For a kind of query that validation could not measure."""
@@ -93,12 +115,10 @@ class Retriever:
             for name, g in galleries.items()
             if (own := self.branches[name]).knows_attributes or own is self.main
         ]
-        if len(judges) < 2:
-            return Gallery(vectors, judges[0] if judges else vectors[:, :0])
-        # Judges who err differently do better together.
-        return Gallery(
-            vectors, self.columns.probabilities(torch.stack(judges).prod(0).clamp(min=1e-12).log() / len(judges))
-        )
+        if len(judges) > 1:  # judges who err differently do better together
+            judges = [self.columns.probabilities(torch.stack(judges).prod(0).clamp(min=1e-12).log() / len(judges))]
+        gallery = Gallery(vectors, judges[0] if judges else vectors[:, :0])
+        return self.calibrated(gallery) if len(galleries) == len(self.branches) else gallery
 
     def prepare(self, image: Image, kind: str | None = None) -> dict[str, Tensor]:
         """The pixels that each branch takes."""
@@ -133,6 +153,8 @@ class Retriever:
     def _queries(self, kind: str, sets: Tensor, text: Tensor | None = None) -> Queries:
         sets = self.main.usable(sets)
         parts = [branch.embed_queries(sets, text if branch is self.main else None) for branch in self.branches.values()]
+        if self.calibration:
+            parts.append(against_appeal(kind, len(sets)))
         return Queries(kind, torch.cat(parts, 1), sets)
 
     def embed_texts(self, texts: Sequence[str], cache: bool = False) -> Queries:

@@ -27,6 +27,7 @@ from retrieval.model.encoders import Encoders
 from retrieval.model.retriever import Retriever
 from retrieval.model.stored import RUN, BranchInfo, RerankerInfo, RunInfo
 from retrieval.training.batches import Batches
+from retrieval.training.calibrating import add_calibration
 from retrieval.training.context_phase import context_phase
 from retrieval.training.gna_phase import GNA_WEIGHTS, gna_phase
 from retrieval.training.loop import Figures, Phase, fit
@@ -35,7 +36,7 @@ from retrieval.training.validation import (
     KINDS,
     add_pooling,
     best_weight,
-    calibrate,
+    choose_weights,
     embeddings,
     require_measurable,
     validate,
@@ -174,8 +175,9 @@ class _Job:
         validation = validator_rows(rows.validation)
         model = Retriever({name: alone[name].main for name in config.branches()}, self.dataset.dictionaries)
         for own in alone.values() if len(alone) > 1 else ():
-            calibrate(own, embeddings(own, KINDS, validation))
-        figures = calibrate(model, embedded := embeddings(model, KINDS, validation))
+            choose_weights(own, embeddings(own, KINDS, validation))
+        figures = choose_weights(model, embedded := embeddings(model, KINDS, validation))
+        figures |= add_calibration(model, rows.train, embedded)
         for reranker in (reranker for own in alone.values() for reranker in own.rerankers):
             model.add(reranker)
         if gna := model.reranker("gna"):

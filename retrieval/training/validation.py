@@ -99,7 +99,7 @@ def _best_weights(model: Retriever, kind: str, embedded: list[Embedded]) -> tupl
     return {name: factor * weight for name, weight in best.items()}, figures(**best)
 
 
-def calibrate(model: Retriever, embedded: Embeddings) -> Figures:
+def choose_weights(model: Retriever, embedded: Embeddings) -> Figures:
     """Give each of these kinds of query the weights that validate best, choosing one weight at a time, twice over."""
     figures: Figures = {}
     for kind, own in embedded.items():
@@ -129,7 +129,7 @@ def _attribute_fit(model: Retriever, embedded: list[Embedded]) -> float | None:
 def validate(model: Retriever, rows: pd.DataFrame) -> Figures:
     """The score is the mean over the kinds of query under `validated_on`, or over the others where the rows have none."""
     embedded = embeddings(model, model.main.config.training.validated_on, rows) or embeddings(model, KINDS, rows)
-    figures = calibrate(model, embedded)
+    figures = choose_weights(model, embedded)
     scores = {kind: figures[f"{kind}_map"] for kind in embedded}
     if fit := _attribute_fit(model, embedded.get("attributes", [])):
         scores["attributes"] = figures["attributes_fit"] = fit
