@@ -5,9 +5,13 @@ things:
   person:  # also what "is tall" describes
     kind: person
     covers: {person: 1}
-    words: [person, pedestrian, individual, adult, subject, suspect, student, walker, passerby, shopper,
-            cyclist, guard, clerk, cashier, vendor, driver, commuter, jogger, nurse, worker, officer, traveler, traveller, tourist, customer, (man|male) or (a|) (woman|female),
-            (woman|female) or (a|) (man|male), boy or (a|) girl, girl or (a|) boy]
+    words: [person, pedestrian, individual, adult, subject, suspect, student, walker, passerby, shopper, cyclist,
+            guard, clerk, cashier, vendor, driver, commuter, jogger, nurse, worker, officer, traveler, traveller,
+            tourist, customer, (man|male) or (a|) (woman|female), (woman|female) or (a|) (man|male), boy or (a|) girl,
+            girl or (a|) boy, wearer, rider, runner, hiker, skater, skateboarder, motorcyclist, passenger, employee,
+            courier, patient, doctor, teacher, visitor, guest, resident, offender, poi, susp, thief, shoplifter,
+            intruder, trespasser, hunter, bushwalker, assistant, attendant, athlete, (a|the|this|lone|single) figure,
+            human, misper, model, steward, farmer, player, artist, owner]
     when:
       hair_color:
         blonde: [blond, blonde]
@@ -23,13 +27,16 @@ things:
   man:
     like: person
     implies: {gender: male}
-    words: [man, male, guy, gentleman, men, gentlemen, fellow, fella, dude, bloke, businessman, policeman, mans,
-            gent, chap, guys, groom, "(sex|gender) (:|) m"]
+    words: [man, male, guy, gentleman, men, gentlemen, fellow, fella, dude, bloke, businessman, policeman, mans, gent,
+            chap, guys, groom, mr, sir, waiter, salesman, deliveryman, postman, workman, fireman, fisherman,
+            serviceman, repairman, doorman, monk, (b|w|h|a) / m, wm, bm, wma, bma, males, hm]
+    headings: [m]
   woman:
     like: person
     implies: {gender: female}
-    words: [woman, female, lady, women, gal, businesswoman, policewoman, womans, bride, ladies,
-            "(sex|gender) (:|) f"]
+    words: [woman, female, lady, women, gal, businesswoman, policewoman, womans, bride, ladies, mrs, ms, waitress,
+            saleswoman, stewardess, actress, hostess, nun, housewife, (b|w|h|a) / f, wf, wfa, bfa, madam, hf]
+    headings: [f]
   youth:
     like: person
     implies: {age: under_20|15_35}
@@ -45,11 +52,11 @@ things:
   girl:
     like: youth
     implies: {gender: female}
-    words: [girl, girls]
+    words: [girl, girls, lass, lassie]
   child:
     like: person
     implies: {age: under_20}
-    words: [child, kid, baby, toddler, infant, teen, teenager, teenage, schoolchild]
+    words: [child, kid, toddler, teen, teenager, teenage, schoolchild, juvenile, preschooler, tween, pupil, minor]
     when:
       age:
         under_20: [young, younger, older]
@@ -60,12 +67,26 @@ things:
   someone:
     kind: person
     words: [someone, somebody]
-  stranger:  # never the described person
+  stranger:  # the described person only where nobody was named before
+    like: person
     kind: stranger
-    words: [people, others, crowd, friend, friends, companion, partner, wife, husband, son, daughter,
-            mother, father, mom, dad, sister, brother, girlfriend, (his|her) boyfriend, colleague, children, kids,
-            pedestrians, persons, couple, mannequin, statue, doll,
-            (someone|somebody|everyone) else, (another|the other|a second) (one|person|man|guy|boy|woman|lady|girl|pedestrian)]
+    words: [friend, companion, partner, colleague, parent, sibling, cousin, neighbor, neighbour, spouse, grandparent,
+            (another|the other|a second|the second) (one|person|pedestrian)]
+    plural: [people, others, crowd, friends, children, kids, pedestrians, persons, couple, mannequin, mannequins,
+             statue, doll, (someone|somebody|everyone) else, witness, witnesses, caller, complainant, officers, police,
+             shoppers, commuters, passengers, passersby, passers by, students, customers, diners, workers, tourists,
+             travelers, travellers, spectators, onlookers, colleagues, individuals, figures in the (background|distance)]
+  baby: {like: stranger, implies: {age: under_20}, words: [baby, infant]}
+  male_stranger:
+    like: stranger
+    implies: {gender: male}
+    words: [(my|our|) (husband|son|father|dad|brother|uncle|nephew|grandfather|grandpa|grandad|granddad|grandson),
+            (his|her|my) boyfriend, (another|the other|a second|the second) (man|guy|boy|male)]
+  female_stranger:
+    like: stranger
+    implies: {gender: female}
+    words: [(my|our|) (wife|daughter|mother|mom|mum|sister|girlfriend|aunt|auntie|aunty|niece|grandmother|grandma|granny|nan|granddaughter),
+            (another|the other|a second|the second) (woman|lady|girl|female)]
 
   he: {kind: pronoun, covers: {person: 2}, implies: {gender: male}, words: [he, hes, him, himself]}
   she: {kind: pronoun, covers: {person: 2}, implies: {gender: female}, words: [she, shes, herself]}
@@ -76,12 +97,13 @@ things:
     kind: body
     covers: {hair: 1}
     words: [hair, hairs, haircut, hair cut, hairstyle, hair style, hairdo, curls, locks, dreadlocks, mohawk, afro,
-            head of hair, hair (color|colour|length)]
+            head of hair, hair (color|colour|length), dreads, cornrows, mullet, perm, tresses, mane, quiff, undercut,
+            mop, waves]
     attributive: [haired]
   short_cut:
     like: hair
     implies: {hair_length: short}
-    words: [(buzz|crew|pixie|bowl|bob) (cut|haircut), bob, buzz, pixie]
+    words: [(buzz|crew|pixie|bowl|bob) (cut|haircut), bob, buzz, pixie, buzzcut, crewcut, short back and sides]
   no_hair:
     like: hair
     implies: {hair_length: bald}
@@ -90,8 +112,8 @@ things:
     kind: body
     covers: {hair: 2}
     implies: {hair_length: medium|long}
-    words: [ponytail, ponytails, pony (tail|tails), pony, bun, braid, braids, pigtail, pigtails, pig (tail|tails), plait,
-            horsetail, horse tail, topknot]
+    words: [ponytail, ponytails, pony (tail|tails), pony, bun, braid, braids, pigtail, pigtails, pig (tail|tails),
+            plait, horsetail, horse tail, topknot, chignon, updo, plaits, top knot, man bun, bunches]
     attributive: [ponytailed, pony tailed, braided]
   head:
     kind: body
@@ -102,11 +124,12 @@ things:
         bald: [bald, balding, shaved, shaven]
   facial_hair:
     kind: body
-    words: [beard, moustache, mustache, goatee, stubble, sideburns, facial hair, eyebrows, eyes, bangs]
+    words: [beard, moustache, mustache, goatee, stubble, sideburns, facial hair, eyebrows, eyes, bangs, whiskers, eye,
+            brows]
     attributive: [bearded, eyed]
   skin:
     kind: body
-    words: [skin, skins, complexion, skin (tone|color|colour)]
+    words: [skin, skins, complexion, skin (tone|color|colour), skin tones, complexions]
     attributive: [skinned, complected, complexioned]
   build:
     kind: body
@@ -115,10 +138,11 @@ things:
     when:
       build:
         very_slim: [$very (slim|thin|skinny|slender|lean)]
-        slim: [slim, thin, skinny, slender, lean, small, slight, thinner, slimmer]
+        slim: [slim, thin, skinny, slender, lean, small, slight, thinner, slimmer, lanky, wiry]
         average: [average, medium, normal, moderate, regular]
-        large: [heavy, heavily, heavyset, heavy set, heavier, stocky, chubby, big, bigger, overweight, fat,
-                large, larger, plump, stout, thick]
+        large: [heavy, heavily, heavyset, heavy set, heavier, stocky, chubby, big, bigger, overweight, fat, large,
+                larger, plump, stout, thick, solid, burly, bulky, portly, hefty, fuller, plus (size|sized), big boned,
+                thickset, little (fat|chubby|plump|heavy)]
         very_large: [obese, $very (heavy|heavyset|stocky|big|large|fat)]
       height:
         short: [petite, short]
@@ -136,11 +160,12 @@ things:
   age:
     kind: body
     covers: {person: 1}
-    words: [age]
+    words: [age, age (group|range|bracket|estimate), (estimated|approximate|apparent) age]
   bare_head:
     kind: body
     implies: {hat: no}
-    words: [nothing on (his|her) head, (doesn t|not) (have|wearing) anything on (his|her) head]
+    words: [nothing on (his|her) head, (doesn t|not) (have|wearing) anything on (his|her) head,
+            head is (bare|uncovered), (bare|uncovered) head, no head covering]
   average_all_over:
     kind: body
     implies: {height: average, build: average}
@@ -154,13 +179,15 @@ things:
         yes: [(on|upon) $his back, strapped to $his back, in (his|her) back]
   bag:
     like: any_bag
-    denies: {luggage: no}
+    covers: {bag: 9}  # "no bag, only a backpack" has one
+    denies: {luggage: no, backpack: no}
     words: [bag, bags, luggage, baggage, pack, sack, pouch, (fanny|waist) pack, duffel, duffle,
-            (duffel|duffle|gym|computer|laptop|camera) (bag|bags),
-            (laptop|computer|camera|guitar|carrying) case]
+            (duffel|duffle|gym|computer|laptop|camera) (bag|bags), (laptop|computer|camera|guitar|carrying) case,
+            holdall, bumbag, (bum|belt|waist|kit|carry|sports|string|drawstring|cloth) bag, kitbag, jhola, pannier,
+            polybag, poly bag, polythene, carryall, duffels]
   handbag:
     like: any_bag
-    words: [handbag, handbags, hand bag, clutch]
+    words: [handbag, handbags, hand bag, clutch, clutch (bag|purse), hand (bags|purse)]
   purse:
     like: any_bag
     words: [purse, purses, pocketbook, pocket book, tote, tote bag]
@@ -169,22 +196,30 @@ things:
     words: [(plastic|paper|shopping|grocery|carrier) (bag|bags)]
   shoulder_bag:
     like: any_bag
-    words: [(shoulder|messenger|sling|side|crossbody|cross body) (bag|bags|purse), satchel, murse]
+    words: [(shoulder|messenger|sling|side|crossbody|cross body) (bag|bags|purse), satchel, murse, crossbody,
+            cross body, manbag, man bag, satchels, slingbag]
   briefcase:
     like: any_bag
     words: [briefcase, brief case, briefcases, attache, attache case]
   suitcase:
     like: any_bag
-    words: [suitcase, suit case, suitcases, trolley case, (rolling|wheeled) (bag|luggage|case)]
+    words: [suitcase, suit case, suitcases, trolley case, (rolling|wheeled) (bag|luggage|case), carry on, trolley bag,
+            roller (bag|case), wheelie (bag|case)]
   backpack:
     like: any_bag
     implies: {backpack: yes}
     denies: {backpack: no}
     words: [backpack, backpacks, back (pack|packs|bag), (book|school) bag, bookbag, schoolbag, knapsack, rucksack,
-            daypack, bag pack]
+            daypack, bag pack, haversack, rucksacks, day pack, bagpack, (college|hiking) (bag|pack), school bags,
+            double shoulder (bag|backpack)]
   nothing_carried:
     kind: bag
     covers: {nothing_carried: 9}
-    implies: {luggage: no}
+    implies: {luggage: no, backpack: no}
     words: [(not|isn t|isnt) carrying anything, (doesn t|does not) carry anything,
-            (doesn t|does not) (appear|seem) to be carrying anything, (carrying|carries) nothing]
+            (doesn t|does not) (appear|seem) to be carrying anything, (carrying|carries) nothing, empty handed,
+            (carrying|carries) no (items|belongings), nothing is (being|) carried,
+            no (carried|) (items|belongings) (are|) (carried|visible),
+            (not|isn t) (carrying|holding) any (items|belongings),
+            (doesn t|does not) (appear|seem) to be (carrying|holding) (anything|any items),
+            (doesn t|does not) (take|carry) any (thing|things), (wasn t|weren t|aren t) carrying anything]

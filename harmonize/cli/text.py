@@ -16,12 +16,19 @@ COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
 def explain(
     text: Annotated[str, typer.Argument(help="One description.")],
     dictionaries: DictionariesOption = None,
+    traced: Annotated[
+        bool, typer.Option("--trace", help="Show the word classes, phrases, rules and links too.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Show each value that a description gives, with the words and the rule that gave it."""
+    from harmonize.api import extractor_for
+    from harmonize.language.trace import trace
+
     reading = harmonize.extract(text, dictionaries)
+    steps = asdict(trace(text, extractor_for(dictionaries))) if traced else {}
     if as_json:
-        print_json({"text": text, "labels": reading.labels, "claims": list(map(asdict, reading.claims))})
+        print_json({"text": text, "labels": reading.labels, "claims": list(map(asdict, reading.claims))} | steps)
         return
     from rich.text import Text
 
@@ -31,11 +38,16 @@ def explain(
     for claim in reversed(claims):
         shown.stylize(f"bold {colour[claim.end]}", claim.start, claim.end)
     console().print(shown, end="\n\n")
+    for title, step in steps.items():
+        if step:
+            rows = [row if isinstance(row, dict) else {"rule": row} for row in step]
+            print_table(list(rows[0]), (list(row.values()) for row in rows), title.capitalize())
+            print()
     if not claims:
         print("It gives no attribute.")
         return
-    rows = ([c.attribute, c.label, c.code, Text(c.words, colour[c.end]), c.rule] for c in claims)
-    print_table(["attribute", "value", "code", "words", "rule"], rows)
+    values = ([c.attribute, c.label, c.code, Text(c.words, colour[c.end]), c.rule] for c in claims)
+    print_table(["attribute", "value", "code", "words", "rule"], values)
 
 
 def score(

@@ -39,7 +39,11 @@ def _competing(term: Term) -> Iterator[Finding]:
         if role and role.level < sense.level and not (term.cue or term.thing):
             yield _finding("shadowed", role, f"'{term.text}' is overridden by {_where(sense)} in {sense.file}")
         # A garment may double as an adjective ("short"); any other noun or cue hides the word's value.
-        elif role and term.cue != "modifier" and not (term.thing and term.thing.kind == "garment"):
+        elif (
+            role
+            and term.cue not in ("modifier", "number", "small_number", "age")
+            and not (term.thing and term.thing.kind == "garment")
+        ):
             yield _finding(
                 "shadowed",
                 sense,

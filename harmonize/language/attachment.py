@@ -25,7 +25,7 @@ _BEFORE_A_REFERENCE = pattern("{stop} (?= {not stop end it they their place}* {i
 _UNTELLING = "".join(
     classes(
         "finite_verb participle unknown object preposition scenery definite indefinite in with join break relative "
-        "layer apostrophe_s boundary"
+        "layer apostrophe_s boundary scene"
     )
 )
 _LOOKS_AHEAD = 3
@@ -67,7 +67,7 @@ class Attachment:
         s, at, end = Sentence(shape, cast), 1, len(shape) - 1
         while at < end:
             at = self._apply(s, phrase_at(shape, at), watch)
-        return s.links(), Cast(*s.cast[:-1], s.clause.subject.other)
+        return s.links(), Cast(*s.cast[:-1], s.speaks_of_other)
 
     def _pack(self, shape: str, cast: Cast) -> tuple[bytes, Cast]:
         links, cast = self.read(shape, cast)

@@ -5,7 +5,11 @@ from typing import Literal, NamedTuple
 from harmonize.language.classes import classes
 
 Gender = Literal["male", "female", "either"]
-_BY_GENDER: dict[Gender, str] = {"male": "man he his", "female": "woman she her", "either": "person stranger"}
+_BY_GENDER: dict[Gender, str] = {
+    "male": "man male_stranger he his",
+    "female": "woman female_stranger she her",
+    "either": "person stranger crowd",
+}
 GENDER_OF = {letter: gender for gender, names in _BY_GENDER.items() for letter in classes(names)}
 
 

@@ -27,7 +27,13 @@ CLASSES = {
     "man": "man, boy",
     "woman": "woman, girl",
     "person": "pedestrian",
-    "stranger": "friend",
+    "stranger": "friend, who is the described person only if nobody else is",
+    "male_stranger": "husband",
+    "female_stranger": "mother",
+    "crowd": "people, who are never the described person",
+    "male_initial": "M, in a report",
+    "female_initial": "F",
+    "heading": "upper body, which names a garment only before a colon or after a colour",
     "he": "he, him",
     "she": "she",
     "his": "his",
@@ -40,29 +46,33 @@ CLASSES = {
     "no_head": "stands for the noun of a phrase that has none",
     "comma": ", ; ( ) /",
     "colon": ": =",
+    "question": "?",
+    "bullet": "the start of an item in a list",
     "stop": ". !",
     "soft_stop": "a stop between two sentences that are read together",
     "end": "the end of a description",
 }
 GROUPS = {
-    "clothing": "garment plural_garment attributive_garment",
+    "clothing": "garment plural_garment attributive_garment heading",
     "wearable": "clothing bag",
     "any_detail": "detail attributive_detail",
     "any_body": "body attributive_body",
     "thing": "wearable any_body any_detail",
     "human": "man woman person",
-    "anybody": "human stranger",
-    "noun": "thing anybody object unknown",
+    "any_stranger": "stranger male_stranger female_stranger",
+    "anybody": "human any_stranger crowd",
+    "noun": "thing anybody object scene unknown",
     "he_or_she": "he she",
     "possessive": "his her",
     "determiner": "indefinite definite possessive their",
     "finite_verb": "is wears has carries",
     "participle": "wearing carrying action",
+    "any_number": "number small_number",
     "layer": "under over",
     "join": "comma and",
-    "boundary": "stop soft_stop end",
+    "boundary": "stop soft_stop bullet end",
 }
-MARKS = {".": "stop", ",": "comma", ":": "colon", "&": "and", "/": "comma", "$": "end"}
+MARKS = {".": "stop", ",": "comma", ":": "colon", "&": "and", "/": "comma", "?": "question", "*": "bullet", "$": "end"}
 
 # Past ASCII, so that no letter means anything in a regular expression.
 LETTER = {name: chr(128 + number) for number, name in enumerate([*CLASSES, *get_args(Cue)])}
@@ -77,6 +87,8 @@ _NOUNS = {
 # By kind of thing: the classes for no gender, male and female, which are the bit sets 0, 1 and 2.
 _PEOPLE = {
     "person": ("person", "man", "woman"),
+    "initial": ("unknown", "male_initial", "female_initial"),
+    "stranger": ("stranger", "male_stranger", "female_stranger"),
     "pronoun": ("they", "he", "she"),
     "possessive": ("their", "his", "her"),
 }
@@ -100,9 +112,15 @@ def _words(term: Term, vocabulary: Vocabulary) -> list[Term]:
 
 
 def word_class(term: Term, vocabulary: Vocabulary) -> str:
+    if settled_in_context := term.traits & {"age_word", "reports"}:
+        return min(settled_in_context)
     if thing := term.thing:
-        if thing.kind in _PEOPLE:
-            return dict(enumerate(by_gender := _PEOPLE[thing.kind])).get(thing.implies.get(GENDER, 0), by_gender[0])
+        if term.form == "plural" and thing.kind == "stranger":
+            return "crowd"
+        if by_gender := _PEOPLE.get("initial" if (thing.kind, term.form) == ("person", "headings") else thing.kind):
+            return dict(enumerate(by_gender)).get(thing.implies.get(GENDER, 0), by_gender[0])
+        if term.form == "headings":
+            return "heading"
         if term.senses and thing.kind == "garment":
             return "adjective_or_garment"
         return _NOUNS.get(thing.kind, {}).get(term.form or "", thing.kind)

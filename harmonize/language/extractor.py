@@ -12,6 +12,7 @@ from harmonize.errors import HarmonizeError
 from harmonize.garbage import without_collection
 from harmonize.language.attachment import Attachment
 from harmonize.language.classes import classes, named_thing
+from harmonize.language.copying import with_copied_colours
 from harmonize.language.links import NOTHING, UNNAMED, Link, Relation
 from harmonize.language.meaning import Candidate, Meanings
 from harmonize.language.resolution import Candidates, Resolver
@@ -92,8 +93,8 @@ class Extractor:
         foreign, links = self._screen.foreign(texts, tokens), self.attach(tokens.shape)
         if unread := foreign + self._screen.about_no_person(tokens):
             links = links[:, ~np.isin(tokens.row[links[Link._fields.index("first")]], unread)]
-        owner, head, first, last, rule, beneath = links
         thing = np.concatenate([self._thing_of_term[tokens.term], self._unnamed])
+        owner, head, first, last, rule, beneath = with_copied_colours(links, tokens, thing, self._covers)
         word, choices = self._words(tokens, first, last), list(self._choices)
         sizes = _Lookup(len(self.tokenize.terms) + len(choices), len(self._things), len(self._things), 2, len(Relation))
         key = np.ravel_multi_index((word, thing[owner], thing[head], first == head, rule), sizes)

@@ -25,6 +25,8 @@ class Relation(IntEnum):
     AFTER_NOUN = 11  # shorts to the knee
     DRESSED_IN = 12  # dressed in black
     NEGATION = 13  # no hat
+    AGE_IN_YEARS = 14  # 30 to 35 years old
+    MATCHING = 15  # and matching pants
 
 
 class Link(NamedTuple):

@@ -9,6 +9,8 @@ from harmonize.language.links import Relation
 from harmonize.scheme.values import Scheme
 from harmonize.scheme.vocabulary import Term, Thing
 
+_BEFORE_THE_NOUN = (Relation.ADJECTIVE_NOUN, Relation.COORDINATION, Relation.ALTERNATIVES)
+
 
 class Candidate(NamedTuple):
     """A value that an attribute may get, unless a better placed one wins."""
@@ -70,14 +72,18 @@ class Meanings:
             relation == Relation.PATTERN_COLOURS and head is not owner and head.own_colour
         )
         is_detail &= target is owner or head.own_colour
-        within = self._attributes[head] if head.kind == "detail" else {}  # a dress's collar is not on the legs
+        # A dress's collar is not on the legs, but "a red sleeveless dress" is red all over.
+        within = self._attributes[head] if head.kind == "detail" and relation not in _BEFORE_THE_NOUN else {}
         for name in said[0]:
             attribute = self._scheme[name]
             if all(name in other for other in said) and (name in within or not within):
+                mask = reduce(or_, (other[name] for other in said))
+                if relation == Relation.AGE_IN_YEARS:  # a range holds every band between its ends
+                    mask = (1 << mask.bit_length()) - (mask & -mask)
                 candidates.append(
                     Candidate(
                         attribute=self._number[name],
-                        mask=reduce(or_, (other[name] for other in said)),
+                        mask=mask,
                         layer=target.covers.get(attribute.of or "", target.covers[target.name]),
                         second_only=is_detail and (attribute.value_set.name == COLOUR or owner.kind == "body"),
                         stated=isinstance(words[0], Term),

@@ -16,14 +16,15 @@ from harmonize.language.patterns import pattern
 # Each way to modify a noun, with an example.
 MODIFIERS = {
     "red shirt": "{colour adjective}",
+    "matching pants": "{matching}",
     "above the knee skirt": "{trailer} (?= {adjective}? {clothing body})",
-    "red zzz shirt": "{unknown} (?= {adjective unknown object}{0,4} {thing human object})",
+    "red zzz shirt": "{unknown} (?= {adjective unknown object}{0,4} {thing human any_stranger object})",
     "red camera bag": "{object} (?= {unknown}? {wearable any_detail})",
     "red zip up shirt": "{preposition} (?<= {colour} {adjective unknown} .) (?= {adjective}? {wearable})",
     "dress shirt": "{attributive_garment} (?= {adjective}? {wearable})",
     "sweater jacket": "{garment} (?= {garment attributive_garment})",
     "black hair man": "{body} (?= {body human})",
-    "male student": "{human} (?= {human})",
+    "male student": "{human} (?= {human any_stranger})",
     "brunette hair": "{person} (?= {body})",
     "long sleeves shirt": "{detail} (?= {adjective}? {wearable any_detail} | {unknown} {garment})",
     "striped red shirt": """{attributive_detail}
@@ -34,8 +35,10 @@ MODIFIERS = {
 JOINS = {
     "red, white and blue top": "{join or}{1,2}",
     "a red or a blue top": "{or} {indefinite}",
-    "a white with red spotted top": """(?<= {indefinite} {colour}) {with}
-        (?= {colour adjective and}{1,5} {any_detail adjective} {clothing})""",
+    "a white with red spotted top": """(?<= {indefinite adjective attributive_detail} {colour}) {with}
+        (?= {colour adjective and}{1,5} {any_detail adjective attributive_garment}{1,3} {clothing})""",
+    "pants, red with white spotted top": """(?<= {comma} {colour}) {with}
+        (?= {colour and}{1,3} {attributive_detail attributive_garment}{1,3} {clothing})""",
 }
 _MODIFIER, _JOIN = (f"(?: {' | '.join(ways.values())} )" for ways in (MODIFIERS, JOINS))
 _BETWEEN = "(?: JOIN (?= MODIFIER | {attributive_body attributive_detail}) | {comma} (?= {wearable body human}) )"
@@ -52,7 +55,7 @@ _CHOICE_OR_WORD = pattern(
      | ."""
 )
 DESCRIBING, INNER_NOUNS = classes("colour adjective trailer"), classes("garment any_body any_detail human")
-_OPENERS = classes("determiner noun") | DESCRIBING
+_OPENERS = classes("determiner noun") | DESCRIBING | classes("matching")
 COLOUR, NO_HEAD, STOP = LETTER["colour"], LETTER["no_head"], LETTER["stop"]
 
 

@@ -1,10 +1,11 @@
 """The two kinds of rule. Each carries its examples, which run as tests and make the tables of docs/grammar.md."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from harmonize.language.classes import classes
 from harmonize.language.patterns import in_context, pattern
 from harmonize.language.phrases import Phrase
 from harmonize.language.sentence import Sentence
@@ -23,17 +24,18 @@ class Recast:
     pattern: str
     into: str
     reads: Examples
+    sparing: str = "end"  # classes that stay as they are
 
     @cached_property
     def _compiled(self) -> tuple[re.Pattern[str], re.Pattern[str]]:
         before, words, after = in_context(self.pattern)
         return re.compile(rf"{before}\Z"), re.compile(f"{words}(?={after})")
 
-    def spans(self, shape: str) -> Iterator[tuple[int, int]]:
-        before, words = self._compiled
-        for match in words.finditer(shape):
-            if before.search(shape, (start := match.start()) - LOOKS_BACK, start):
-                yield start, match.end()
+    def positions(self, shape: str) -> list[int]:
+        (before, words), spared = self._compiled, classes(self.sparing)
+        spans = (match.span() for match in words.finditer(shape))
+        fitting = (span for span in spans if before.search(shape, span[0] - LOOKS_BACK, span[0]))
+        return [at for span in fitting for at in range(*span) if shape[at] not in spared]
 
 
 @dataclass(eq=False)
@@ -63,8 +65,8 @@ class Rules:
     recasts: list[Recast] = field(default_factory=list)
     rules: list[Rule] = field(default_factory=list)
 
-    def recast(self, name: str, pattern: str, *, into: str, reads: Examples) -> None:
-        self.recasts.append(Recast(name, pattern, into, reads))
+    def recast(self, name: str, pattern: str, *, into: str, sparing: str = "end", reads: Examples) -> None:
+        self.recasts.append(Recast(name, pattern, into, reads, sparing))
 
     def add(
         self, pattern: str, *, when: Condition | None = None, decides: str = "", last: bool = False, reads: Examples

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from harmonize.claims import Ints
+from harmonize.language.classes import LETTER
 from harmonize.language.patterns import pattern
 from harmonize.language.spelling import english
 from harmonize.language.tokens import Tokenizer, Tokens
@@ -14,10 +15,12 @@ PLAINLY_ENGLISH = 0.6  # with a larger share of its words in the dictionaries, a
 FEWEST_UNKNOWN = 3  # words that English lacks; fewer may be slips or abbreviations
 # Some scripts write no spaces. What stands in markup, an address or a file name is no word.
 _WORD = re.compile(r"[\u2e80-\ua4cf\u0e00-\u0eff]{1,2}|(?<![\w<=/@.\\])[^\W\d_\u2e80-\ua4cf]++(?![\d_>=/@(\\]|\.\w)")
-_PERSON = pattern("{anybody he_or_she possessive they}")
+_PERSON = pattern("{human any_stranger} (?! {apostrophe_s}) | {he_or_she possessive}")
+_NOBODY = LETTER["nobody"]
 _SUBJECT = """{indefinite definite colour adjective unknown join}*? {object detail}
     (?= {with finite_verb participle in preposition scenery relative and})"""
-_PICTURE_OF = "{indefinite definite colour adjective unknown}* {object unknown} {preposition action}"
+_PICTURE_OF = """{in}? {indefinite definite colour adjective unknown}* {object unknown scene}? {comma}? {object}?
+    {preposition action is has unknown}"""
 _SUBJECTS = (pattern(_SUBJECT), pattern(_PICTURE_OF + _SUBJECT))  # "A brown dog with", "A photo of a car that"
 
 
@@ -25,7 +28,9 @@ class Screen:
     def __init__(self, tokenizer: Tokenizer, foreign_words: Collection[str]) -> None:
         self._tokenizer, self._foreign = tokenizer, foreign_words
         self._listed = {word for term in tokenizer.terms for word in term.text.split()}
-        self._is_non_person = np.array(["non_person" in term.traits for term in tokenizer.terms])
+        self._is_non_person = np.array(
+            ["non_person" in term.traits or term.cue == "nobody" for term in tokenizer.terms]
+        )
 
     def _is_foreign(self, text: str) -> bool:
         ours = listed = unknown = 0
@@ -50,16 +55,19 @@ class Screen:
         return [row for row in doubtful if self._is_foreign(texts[row])]
 
     def about_no_person(self, tokens: Tokens) -> list[int]:
-        """Its subject is an animal, a vehicle or the like, and it mentions nobody."""
+        """It mentions nobody, and either says so or has an animal, a vehicle or the like for its subject."""
         rows: Ints = np.unique(tokens.row[self._is_non_person[tokens.term]])
         starts, ends = (np.searchsorted(tokens.row, rows, side).tolist() for side in ("left", "right"))
         return [
             row
             for row, start, end in zip(rows.tolist(), starts, ends, strict=True)
             if not _PERSON.search(tokens.shape, start, end)
-            and any(
-                (subject := opening.match(tokens.shape, start, end))
-                and self._is_non_person[tokens.term[subject.end() - 1]]
-                for opening in _SUBJECTS
+            and (
+                _NOBODY in tokens.shape[start:end]
+                or any(
+                    (subject := opening.match(tokens.shape, start, end))
+                    and self._is_non_person[tokens.term[subject.end() - 1]]
+                    for opening in _SUBJECTS
+                )
             )
         ]

@@ -53,12 +53,14 @@ class Recent:
     anchor: int = NOTHING  # what a detail would belong to
     it: int = NOTHING
     they: int = NOTHING
+    heading: Subject | None = None  # the key above a list
 
 
 @dataclass(slots=True)
 class Found:
     links: list[tuple[int, int, int, int, Relation]] = field(default_factory=list)  # the first fields of `Link`
     ignored: set[int] = field(default_factory=set)  # nouns that the described person does not wear or have
+    asked: frozenset[int] = frozenset()  # keys that no value has confirmed
     garments: list[int] = field(default_factory=list)
     beneath: dict[int, int] = field(default_factory=dict)  # garment -> the garment over it
     colours: dict[int, tuple[Modifier, ...]] = field(default_factory=dict)  # by noun, for others to copy
@@ -112,6 +114,17 @@ class Sentence:
         for word in colours:
             self.link(noun, noun, word.first, relation, word.last)
 
+    def begin(self, at: int) -> None:
+        """A further sentence, which may refer to this one."""
+        self.other, recent = self.speaks_of_other, self.recent
+        self.clause = Clause(at, Subject(THE_PERSON, self.other))
+        self.recent = Recent(it=recent.it, they=recent.they, heading=recent.heading)
+
+    @property
+    def speaks_of_other(self) -> bool:
+        """The next sentence goes on about another person, unless it says otherwise."""
+        return self.clause.subject.other and bool(self.cast.others)
+
     def pronoun(self, at: int) -> None:
         gender = GENDER_OF[self.shape[at]]
         if not self.other and not self.cast.means_other(gender, talking_of_other=False):
@@ -120,10 +133,10 @@ class Sentence:
 
     def links(self) -> list[int]:
         """The fields of each `Link` that counts, in one flat list."""
-        ignored, beneath, flat = self.found.ignored, self.found.beneath, list[int]()
+        ignored, asked, beneath, flat = self.found.ignored, self.found.asked, self.found.beneath, list[int]()
         for link in self.found.links:
-            owner, head, _, _, relation = link
-            if not (owner in ignored or head in ignored) or relation is Relation.NEGATION:
+            owner, head, word, _, relation = link
+            if not (owner in ignored or head in ignored or word in asked) or relation is Relation.NEGATION:
                 flat += link
                 flat.append(beneath.get(owner, NOTHING))
         return flat

@@ -4,6 +4,7 @@ import gzip
 from collections.abc import Collection
 from functools import cache
 from importlib.resources import files
+from string import digits
 
 SHORTEST, LONGEST = 3, 24
 TWO_EDITS_FROM = 8
@@ -34,6 +35,8 @@ class Speller:
         """What an unlisted word stands for: one word or two, or None to leave it alone."""
         if word in self.slips:
             return self.slips[word]
+        if (unit := word.lstrip(digits)) != word and len(unit) > 1 and unit in self._phrases:  # "25yrs"
+            return f"{word.removesuffix(unit)} {unit}"
         if not (SHORTEST <= len(word) <= LONGEST and word.isalpha()):
             return None
         if english.cache_info().currsize and is_english(word):

@@ -1,6 +1,6 @@
 """Descriptions to tokens: dictionary terms with their spans. A whole batch is handled at once, as arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 from harmonize.claims import Ints
 from harmonize.language.classes import LETTER, MARKS, classes, word_class
+from harmonize.language.layout import as_prose
 from harmonize.language.rule import Recast
 from harmonize.language.spelling import Speller
 from harmonize.scheme import phrases
 from harmonize.scheme.vocabulary import Term, Vocabulary
 
+Watch = Callable[[Recast], None]  # is told of each one that applies
 REMEMBERED_WORDS = 500_000
 END, FILLER, COLOUR = (ord(LETTER[name]) for name in ("end", "filler", "colour"))
 
@@ -127,8 +129,8 @@ class Tokenizer:
         kept = np.flatnonzero(np.cumsum(inside[:-1], dtype=np.int8) == 0)
         return term[kept], start[kept], end[kept]
 
-    def __call__(self, texts: Sequence[str]) -> Tokens:
-        term, start, end = self.phrases(texts)
+    def __call__(self, texts: Sequence[str], watch: Watch | None = None) -> Tokens:
+        term, start, end = self.phrases(list(map(as_prose, texts)))
         is_end = self._class[term] == END
         listed, unknown = (np.diff(np.cumsum(words)[is_end], prepend=0) for words in (term > len(MARKS), term == 0))
         listed_share = listed / np.maximum(listed + unknown, 1)
@@ -143,15 +145,28 @@ class Tokenizer:
         kept = np.flatnonzero(np.append(~joins, True)[: len(term)])
         start = start[np.append(0, kept + 1)[:-1]]
         term, end, letter = term[kept], end[kept], letter[kept]
-        shape = letter.tobytes().decode("latin-1")
-        for recast in self._recasts:
-            if spans := list(recast.spans(shape)):
-                for first, last in spans:
-                    letter[first:last] = ord(LETTER[recast.into])
-                shape = letter.tobytes().decode("latin-1")
-        is_end = letter == END
+        kept, letter = self._recast(letter, watch)
+        term, start, end, is_end = term[kept], start[kept], end[kept], letter == END
         row = np.cumsum(is_end) - is_end
-        return Tokens(term, start, end, shape, row, np.append(0, end[is_end]), listed_share)
+        return Tokens(term, start, end, _shape(letter), row, np.append(0, end[is_end]), listed_share)
+
+    def _recast(self, letters: NDArray[np.uint8], watch: Watch | None) -> tuple[Ints, NDArray[np.uint8]]:
+        """Which tokens stay, and their classes. An end stands before the first, as it does before each later text."""
+        kept, letters = np.arange(-1, len(letters)), np.append(np.uint8(END), letters)
+        shape = _shape(letters)
+        for recast in self._recasts:
+            if positions := recast.positions(shape):
+                if watch:
+                    watch(recast)
+                letters[positions] = ord(LETTER[recast.into])
+                if recast.into == "filler":
+                    kept, letters = kept[stays := letters != FILLER], letters[stays]
+                shape = _shape(letters)
+        return kept[1:], letters[1:]
+
+
+def _shape(letters: NDArray[np.uint8]) -> str:
+    return letters.tobytes().decode("latin-1")
 
 
 def _leftmost(first: Ints, extra: Ints) -> Ints:

@@ -24,7 +24,8 @@ Cue = Literal[
     "carries", "is", "apostrophe_s", "action", "negation", "scenery", "preposition", "under", "over",
     "who", "relative", "and", "or", "break", "carried", "place", "chest", "respectively",
     "likewise",  "shade", "colour_like", "filler", "modifier",
-    "object", "non_person",
+    "object", "non_person", "scene", "nobody", "yes", "answer", "doubt", "unsure", "non", "elsewhere", "matching",
+    "number", "small_number", "age", "reports", "years", "age_word", "roughly",
 ]  # fmt: skip
 ColumnRole = Literal[
     "text", "image", "person", "split", "camera", "ignored", "row_id", "task", "scope", "weak_scope", "track", "track_scope", "bookkeeping",
@@ -55,6 +56,7 @@ class ThingEntry(Entry):
     words: Words = []
     plural: Words = []
     attributive: Words = []
+    headings: Words = []
     implies: dict[str, str] = {}
     denies: dict[str, str] = {}
     when: dict[str, WordsByValue] = {}

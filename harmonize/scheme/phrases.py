@@ -8,10 +8,11 @@ from math import prod
 
 from harmonize.errors import HarmonizeError
 
-MARKS = b".,:&/"
+MARKS = b".,:&/?*"
+BULLET = "\v"  # what `language.layout` puts before an item of a list
 MAX_CHOICES = 5000  # phrases that one entry may stand for
 
-_SAME_MARK = dict(zip("!?;\n\r|()[]=+•—…，。；：", "...,,,,,,,:&,,.,..:", strict=True))
+_SAME_MARK = dict(zip("!;\n\r|()[]=+•—…，。；：", "..,,,,,,,:&,,.,..:", strict=True)) | {"*": " ", BULLET: "*"}
 
 
 class _Fold(dict[int, str]):

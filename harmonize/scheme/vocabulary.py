@@ -10,9 +10,9 @@ from harmonize.scheme.files import Faults, Layer
 from harmonize.scheme.phrases import expand
 from harmonize.scheme.values import ValueSet, did_you_mean
 
-NOUN_FORMS = ("words", "plural", "attributive")
+NOUN_FORMS = ("words", "plural", "attributive", "headings")
 # These cues add a trait to a modifier; the others say what a phrase is.
-TRAITS = ("shade", "colour_like", "non_person")
+TRAITS = ("shade", "colour_like", "non_person", "age_word", "reports")
 
 
 @dataclass(eq=False)

@@ -1,8 +1,12 @@
 """The grammar: one file for each subject. For each phrase, the rules are tried in this order."""
 
 from harmonize.language.rules import (
+    ages,
     descriptions,
     details,
+    doubt,
+    fields,
+    matching,
     negation,
     people,
     phrase_ends,
@@ -18,13 +22,17 @@ from harmonize.language.rules import (
 GRAMMAR = [
     subject.rules
     for subject in (
-        words,
         phrase_ends,
+        fields,
+        ages,
+        doubt,
+        words,
         pronouns,
         verbs,
         places,
         people,
         scenery,
+        matching,
         descriptions,
         details,
         things,

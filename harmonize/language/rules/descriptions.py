@@ -112,10 +112,10 @@ def dressed_in_a_colour(s: Sentence, p: Phrase) -> None:
 @rules.add(
     "[{not determiner}* {no_head}]",
     when=lambda s, p: (
-        p.before in classes("boundary join human he_or_she unknown")
+        p.before in classes("boundary colon join human he_or_she unknown")
         or (p.before in classes("in preposition") and s.recent.thing == NOTHING)
     ),
-    reads={"a man, tall": "height=tall", "a man of 50s": "age=over_50"},
+    reads={"a man, tall": "height=tall", "a man in middle age": "age=35_55"},
 )
 def adjective_of_the_person(s: Sentence, p: Phrase) -> None:
     s.describe(PERSON, PERSON, p.words, Relation.AFTER_NOUN)

@@ -11,10 +11,10 @@ from harmonize.language.sentence import THE_PERSON, Mode, Sentence, Subject
 rules = Rules("People")
 
 _ANYBODY, _DEFINITE = classes("anybody"), LETTER["definite"]
-_GENDERED = pattern("{man woman stranger}")
+_GENDERED = pattern("{man woman any_stranger}")
 _after_a_comma = since_noun("{comma}")
 _is_beside_the_person = ahead(
-    """(?: {is action unknown preposition apostrophe_s who}{0,4} {scenery} | {is action}{1,3} {with} ) {preposition}?
+    """(?: {is action unknown preposition apostrophe_s who}{0,4} {scenery} | {is action}{1,3} {with} | {action} ) {preposition}?
     (?: {he_or_she} | {her} (?! {colour adjective unknown object wearable body any_detail}) )"""
 )
 
@@ -50,7 +50,24 @@ def owner_is_not_the_wearer(s: Sentence, p: Phrase) -> None:
     pass
 
 
-@rules.add("[... {stranger}]", decides="who", reads={"a man and a friend in a hat": "hat=-"})
+def _is_alone(s: Sentence, p: Phrase) -> bool:
+    """Nobody else is named so far, or "the mother" is said again of the only person."""
+    if s.cast.has_person:
+        return p.determiner == _DEFINITE and not s.cast.others and _gender(s, p) == s.cast.gender and _leads(s, p)
+    return not (_is_an_aside(s, p) or p.before == LETTER["with"])
+
+
+@rules.add(
+    "[(?! {possessive their}) ... {any_stranger}]",
+    when=_is_alone,
+    decides="who",
+    reads={"A mother in a red coat": "gender=female torso_color=red age=-"},
+)
+def the_only_person(s: Sentence, p: Phrase) -> None:
+    _introduce(s, p, other=False)
+
+
+@rules.add("[... {any_stranger crowd}]", decides="who", reads={"a man and a friend in a hat": "hat=-"})
 def stranger(s: Sentence, p: Phrase) -> None:
     _introduce(s, p, other=True)
 
@@ -59,10 +76,11 @@ def stranger(s: Sentence, p: Phrase) -> None:
     "[... {human}]",
     when=lambda s, p: (s.clause.mode is Mode.PREDICATE and s.clause.topic == THE_PERSON) or p.before == LETTER["colon"],
     decides="who",
-    reads={"the person is a young woman": "gender=female age=15_35"},
+    reads={"he is a stocky man in a hat": "build=large hat=yes"},
 )
 def is_renames_the_person(s: Sentence, p: Phrase) -> None:
-    pass
+    if s.other and not s.cast.has_person:  # "two people appear, and the first is a man"
+        _introduce(s, p, other=False)
 
 
 @rules.add(
@@ -86,7 +104,10 @@ def someone_of_theirs(s: Sentence, p: Phrase) -> None:
 
 
 @rules.add(
-    "[... {human}]", when=lambda s, p: not s.cast.has_person, decides="who", reads={"we see a man": "gender=male"}
+    "[... {human}]",
+    when=lambda s, p: not s.cast.has_person,
+    decides="who",
+    reads={"a red top, worn by a tall guy": "gender=male", "a hat on a lady": "gender=female"},
 )
 def first_person_named(s: Sentence, p: Phrase) -> None:
     _introduce(s, p, other=False)
@@ -100,6 +121,16 @@ def first_person_named(s: Sentence, p: Phrase) -> None:
 )
 def someone_beside_the_person(s: Sentence, p: Phrase) -> None:
     _introduce(s, p, other=True)
+
+
+@rules.add(
+    "{not boundary with and preposition comma} [... {human}]",
+    when=lambda s, p: s.cast.gender == "either" and not s.cast.others and _gender(s, p) != "either",
+    decides="who",
+    reads={"I would take the pedestrian as a woman in a hat": "gender=female hat=yes"},
+)
+def the_person_gets_a_gender(s: Sentence, p: Phrase) -> None:
+    _introduce(s, p, other=False)
 
 
 @rules.add(

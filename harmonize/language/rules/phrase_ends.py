@@ -1,6 +1,6 @@
 """Where the first words of a phrase belong to what came before it, the phrase is cut after them."""
 
-from harmonize.language.classes import classes
+from harmonize.language.classes import LETTER, classes
 from harmonize.language.patterns import pattern
 from harmonize.language.phrases import Phrase, phrase_at
 from harmonize.language.rule import Rules
@@ -28,6 +28,10 @@ def _lacks_its_words(s: Sentence, p: Phrase) -> bool:
     return _is_said_of_a_thing(s) or (s.recent.thing >= 0 and last.end == p.start and not last.colours)
 
 
+def _is_one_value(s: Sentence, p: Phrase) -> bool:
+    return p.before == LETTER["colon"] and not (p.words[0].set_off and s.shape[s.clause.topic[0]] == LETTER["body"])
+
+
 def _cut_before_the_noun(s: Sentence, p: Phrase) -> Phrase:
     return _cut(s, p, p.start + len(s.shape[p.start : p.head].rstrip(_JOINS)))
 
@@ -53,7 +57,7 @@ def value_then_subject(s: Sentence, p: Phrase) -> Phrase:
 @rules.add(
     "[{not determiner} ... {comma} " + _ITEM + "]",
     when=lambda s, p: p.words and _lacks_its_words(s, p),
-    reads={"the shirt is red, jeans": "torso_color=red leg_color=-"},
+    reads={"shirt white, pants blue": "torso_color=white leg_color=blue"},
 )
 def value_then_bare_item(s: Sentence, p: Phrase) -> Phrase:
     return _cut_before_the_noun(s, p)
@@ -61,8 +65,13 @@ def value_then_bare_item(s: Sentence, p: Phrase) -> Phrase:
 
 @rules.add(
     "[{not determiner} ... {join} ... " + _ITEM + "]",
-    when=lambda s, p: p.words and s.clause.mode is Mode.PREDICATE and _lacks_its_words(s, p),
-    reads={"his shirt is red and black pants": "torso_color=red leg_color=black"},
+    when=lambda s, p: (
+        p.words and s.clause.mode is Mode.PREDICATE and _lacks_its_words(s, p) and not _is_one_value(s, p)
+    ),
+    reads={
+        "his shirt is red and black pants": "torso_color=red leg_color=black",
+        "Top: red and white vest": "torso_color=red",
+    },
 )
 def value_then_item(s: Sentence, p: Phrase) -> Phrase:
     return _cut(s, p, _UP_TO_LAST_JOIN.match(s.shape, p.start, p.head).end())  # type: ignore[union-attr]

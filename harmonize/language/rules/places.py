@@ -21,7 +21,7 @@ def possessive_inside_a_place(s: Sentence, p: Phrase) -> None:
     s.name(p.head, Relation.PRONOUN)
 
 
-@rules.add("[{trailer}]", reads={"a man in his thirties": "age=25_45"})
+@rules.add("[{trailer}]", reads={"she is on the short side": "height=short"})
 def trailer_of_the_person(s: Sentence, p: Phrase) -> None:
     s.link(PERSON, PERSON, p.head, Relation.AFTER_NOUN)
 
@@ -30,7 +30,7 @@ def trailer_of_the_person(s: Sentence, p: Phrase) -> None:
     "[{trailer}]",
     when=lambda s, p: s.recent.thing >= 0 and s.shape[s.recent.thing] in _DETAILS,
     decides="trailer",
-    reads={"a top with sleeves to the elbow": "torso_type=short_sleeve"},
+    reads={"a jacket with sleeves to the elbow": "torso_type=short_sleeve"},
 )
 def trailer_of_a_detail(s: Sentence, p: Phrase) -> None:
     s.link(s.recent.anchor, s.recent.thing, p.head, Relation.TRAILING_DETAIL)
@@ -53,6 +53,15 @@ def trailer_of_a_thing(s: Sentence, p: Phrase) -> None:
 )
 def garment_is_carried(s: Sentence, p: Phrase) -> None:
     s.found.ignored.add(s.recent.phrase.head)
+
+
+@rules.add(
+    "[{elsewhere}]",
+    when=lambda s, p: s.recent.thing == s.recent.phrase.head >= 0 and _is_close(s, p),
+    reads={"a backpack left on a bench": "backpack=-"},
+)
+def thing_is_elsewhere(s: Sentence, p: Phrase) -> None:
+    s.found.ignored.add(s.recent.thing)
 
 
 @rules.add(
@@ -110,6 +119,9 @@ def _following(s: Sentence, p: Phrase) -> Phrase | None:
     return following if following and following.kind in classes("noun no_head") else None
 
 
-@rules.add("[{layer}]", reads={"holding a cup under a red hat": "hat=yes"})
+@rules.add(
+    "[{layer}]",
+    reads={"her coat is open over a white shirt": "torso_color=white", "his coat is long over black": "torso_color=-"},
+)
 def layers_are_worn(s: Sentence, p: Phrase) -> None:
     s.clause.mode = Mode.WORN

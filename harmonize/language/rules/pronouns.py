@@ -14,6 +14,14 @@ _POSSESSED = "[{determiner}* {possessive} ...]"
 _after_and = since_noun("{and}")
 
 
+rules.recast(
+    "they_in_a_relative_clause",
+    "{wearable} [{they}] {wears has carries} {is}",
+    into="filler",
+    reads={"the parka they have on is red": "torso_color=red"},
+)
+
+
 def _possessives(s: Sentence, p: Phrase) -> list[int]:
     return [at for at, kind in enumerate(p.determiner, p.start) if kind in _POSSESSIVE]
 
@@ -95,6 +103,6 @@ def they_are_the_person_or_a_plural(s: Sentence, p: Phrase) -> None:
     _refer(s, s.recent.they, (PERSON, s.recent.they))
 
 
-@rules.add("[{it they}]", decides="role", reads={"holding it wearing a coat": "torso_type=long_sleeve"})
+@rules.add("[{it they}]", decides="role", reads={"a top with a bag against it, black shorts": "leg_color=black"})
 def it_as_an_object(s: Sentence, p: Phrase) -> None:
     s.clause.mode = Mode.WORN

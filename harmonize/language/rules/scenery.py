@@ -8,15 +8,35 @@ from harmonize.language.sentence import Mode, Sentence
 
 rules = Rules("Objects and unknown words")
 
-_OBJECT = "[... {object unknown}]"
+_OBJECT = "[... {object scene unknown}]"
+
+
+@rules.add(
+    "[... {scene}]",
+    when=lambda s, p: p.start <= s.clause.start + 1 and (s.cast.has_person or p.after == LETTER["colon"]),
+    reads={"A man. The background has red coats.": "torso_color=-"},
+)
+def sentence_about_the_scene(s: Sentence, p: Phrase) -> None:
+    s.other = True
+
+
+@rules.add(
+    "{boundary} [{indefinite} {not colour}* {object unknown}] {with wearing}",
+    when=lambda s, p: s.cast.has_person,
+    reads={"A man walks. A snowman with a hat stands there.": "hat=-"},
+)
+def sentence_about_something_else(s: Sentence, p: Phrase) -> None:
+    s.other = True
 
 
 @rules.add(
     "[{unknown}] {indefinite definite possessive}",
-    when=lambda s, p: s.clause.mode is Mode.PREDICATE,
-    reads={"an adult is scolding a child": "age=-"},
+    when=lambda s, p: (
+        s.clause.mode is Mode.PREDICATE or (s.clause.mode is Mode.SCENERY and p.after == LETTER["definite"])
+    ),
+    reads={"an adult is scolding a child": "age=-", "At first glance the coat is red": "torso_color=red"},
 )
-def unknown_verb(s: Sentence, p: Phrase) -> None:
+def unknown_word_ends_its_verb(s: Sentence, p: Phrase) -> None:
     s.clause.mode = Mode.WORN
 
 
@@ -28,14 +48,14 @@ def lone_unknown_word_is_skipped(s: Sentence, p: Phrase) -> None:
 @rules.add(
     "[{not determiner} ... {unknown}]",
     when=lambda s, p: p.words and s.clause.mode is Mode.PREDICATE,
-    reads={"her hair is long and zzz": "hair_length=long"},
+    reads={"her top is white zzz": "torso_color=white"},
 )
 def unknown_adjective_in_a_predicate(s: Sentence, p: Phrase) -> Phrase:
     return p.without_head()
 
 
 @rules.add(
-    "{boundary comma human} [{not determiner} ... {unknown}]",
+    "{boundary comma human} [{not determiner} ... {unknown}] {not colon}",
     when=lambda s, p: p.words,
     reads={"a man, tall zzz": "height=tall"},
 )

@@ -59,7 +59,7 @@ def noun(s: Sentence, p: Phrase) -> None:
 def first_words_may_be_about_the_person(s: Sentence, p: Phrase) -> None:
     aside = tuple(word for word in p.words if word.set_off and word.kind == _ADJECTIVE)
     owner, head = (PERSON, p.head) if p.kind == LETTER["body"] else (p.head, PERSON)
-    s.describe(owner, head, aside, Relation.AFTER_NOUN)
+    s.describe(owner, head, tuple(word._replace(noun=None) for word in aside), Relation.AFTER_NOUN)
     s.modify(p.head, p.head, tuple(word for word in p.words if word not in aside))
 
 

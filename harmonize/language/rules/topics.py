@@ -29,7 +29,11 @@ def _opens_a_clause(s: Sentence, nouns: tuple[int, ...]) -> None:
     s.clause.topic, s.clause.waiting = nouns, Subject(nouns, s.other)
 
 
-@rules.add("[... {attributive_body}]", last=True, reads={"a man who is dark haired and is short": "height=short"})
+@rules.add(
+    "[... {attributive_body}]",
+    last=True,
+    reads={"the man, dark haired, is short": "height=short", "she is dark haired, short": "hair_length=-"},
+)
 def adjective_is_no_topic(s: Sentence, p: Phrase) -> None:
     s.recent.phrase = p
 

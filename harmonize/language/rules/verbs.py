@@ -1,14 +1,14 @@
 """Verbs find their subject. They and the prepositions say how the next noun stands to the person."""
 
 from harmonize.language.classes import LETTER
-from harmonize.language.links import NOTHING, Relation
+from harmonize.language.links import NOTHING
 from harmonize.language.phrases import Phrase
 from harmonize.language.rule import Rules
-from harmonize.language.sentence import THE_PERSON, Clause, Mode, Recent, Sentence, Subject
+from harmonize.language.sentence import THE_PERSON, Mode, Sentence, Subject
 
 rules = Rules("Verbs and prepositions")
 
-_VERB = "[{finite_verb colon apostrophe_s}]"
+_VERB = "[{finite_verb apostrophe_s}]"
 
 
 def _take_subject(s: Sentence, subject: Subject) -> None:
@@ -16,7 +16,11 @@ def _take_subject(s: Sentence, subject: Subject) -> None:
     s.clause.topic, s.other = subject
 
 
-@rules.add("{not he_or_she it who relative} [{apostrophe_s}]", last=True, reads={"the man's red hat": "hat=yes"})
+@rules.add(
+    "{not he_or_she it who relative} [{apostrophe_s}]",
+    last=True,
+    reads={"a man stands by a woman's red bag": "luggage=-"},
+)
 def genitive_is_no_verb(s: Sentence, p: Phrase) -> None:
     pass
 
@@ -69,14 +73,11 @@ def same_subject_again(s: Sentence, p: Phrase) -> None:
     _take_subject(s, s.clause.subject)
 
 
-@rules.add(_VERB, decides="subject", reads={"he has a hat the coat is red": "torso_color=red"})
+@rules.add(
+    _VERB, decides="subject", reads={"he wears a hat. The man in a coat has jeans his coat is red": "torso_color=red"}
+)
 def subject_just_before(s: Sentence, p: Phrase) -> None:
     _take_subject(s, Subject(s.clause.topic, s.other))
-
-
-@rules.add("[{colon}]", reads={"top: brown": "torso_color=brown"})
-def colon_opens_a_value(s: Sentence, p: Phrase) -> None:
-    s.clause.topic_relation, s.clause.waiting, s.clause.mode = Relation.LIST, None, Mode.PREDICATE
 
 
 @rules.add("[{is apostrophe_s}]", reads={"her top is green": "torso_color=green"})
@@ -84,7 +85,13 @@ def is_opens_a_predicate(s: Sentence, p: Phrase) -> None:
     s.clause.mode = Mode.PREDICATE
 
 
-@rules.add("{comma} [{participle in}]", reads={"a man next to a woman, wearing a hat": "hat=yes"})
+@rules.add(
+    "{comma} [{participle in}]",
+    reads={
+        "a man next to a woman in red, wearing a hat": "hat=yes",
+        "a man next to a woman in a coat, wearing a hat": "hat=yes",
+    },
+)
 def comma_returns_to_the_subject(s: Sentence, p: Phrase) -> None:
     s.other = s.clause.subject.other
 
@@ -101,6 +108,16 @@ def participle_returns_to_the_subject(s: Sentence, p: Phrase) -> None:
 @rules.add("[{carries carrying}]", reads={"he holds a red coat": "torso_color=-"})
 def carried_next(s: Sentence, p: Phrase) -> None:
     s.clause.mode = Mode.CARRIED
+
+
+@rules.add(
+    "{relative} [{wears has is}]",
+    when=lambda s, p: s.clause.topic == (NOTHING,) and s.recent.phrase.kind == LETTER["object"],
+    last=True,
+    reads={"he walks a dog that wears a red sweater": "torso_color=-"},
+)
+def what_an_object_wears_is_scenery(s: Sentence, p: Phrase) -> None:
+    s.clause.mode = Mode.SCENERY
 
 
 @rules.add("[{scenery}]", reads={"looking at a red dress": "torso_color=-"})
@@ -150,12 +167,13 @@ def but_corrects_a_predicate(s: Sentence, p: Phrase) -> None:
     pass
 
 
-@rules.add("[{break}]", decides="clause", reads={"he holds a cup while a red coat keeps him warm": "torso_color=red"})
+@rules.add(
+    "[{break}]", decides="clause", reads={"a woman walks with a friend while her hair is black": "hair_color=dark"}
+)
 def new_clause(s: Sentence, p: Phrase) -> None:
     s.clause.mode = Mode.SUBJECT
 
 
-@rules.add("[{soft_stop}]", reads={"Next to a bench. A red coat, it is long.": "torso_color=red"})
+@rules.add("[{soft_stop}]", reads={"A man beside a woman. Red coat, with a logo on it.": "torso_color=red"})
 def next_sentence(s: Sentence, p: Phrase) -> None:
-    s.other = s.clause.subject.other
-    s.clause, s.recent = Clause(p.end, Subject(THE_PERSON, s.other)), Recent(it=s.recent.it, they=s.recent.they)
+    s.begin(p.end)
