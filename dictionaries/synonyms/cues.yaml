@@ -12,7 +12,7 @@ cues:
   indefinite: [a, an, another, some, any, any other, several, multiple, a couple of, a single, numerous]
   definite: [the, this, these, those]
   their: [their, its, whose, (his|her) (or|) (his|her)]
-  it: [it, its body]
+  it: [it, its body, the main (color|colour)]
   they: [they, he (or|) she, she (or|) he, s he, he / she, she / he, s / he]
   wearing: [wearing, dressed, sporting, donning, wear, having on, rocking, clad, attired in, decked out in,
             bundled (up|) in, wrapped in, lsw, last seen (wearing|in), styled with, teamed with, layering,
@@ -24,12 +24,12 @@ cues:
          (followed|accompanied) (by|via|with), accompanied by way of, (followed|accompanied) (by|via) way of,
          together with, (matched|combined|complemented|finished off|completed|coupled|pairing|pairs) (with|by),
          consisting of, paired of, (decorated|embroidered|spliced|trimmed|lined|adorned|emblazoned) with,
-         there (is|are|s)]
+         there (is|are|s), followed by means of, (joined|patched) with]
   has: [has, have, had, got, features, contains, includes, consists of, comprises, bears, displays, (is|are) full of,
         (the|each|its) (back|front|side|chest) (has|shows|bears|features)]
   carrying: [holding up, carrying, holding, carry, hold, clutching, toting, grasping, gripping, dragging, pulling,
              pushing, catching, taking, lifting, folding, waving, hugging, picking up, buying, wheeling, hauling,
-             lugging, cradling, retaining]
+             lugging, cradling, retaining, concealing, stealing, stuffing]
   carries: [holds up, carries, totes, holds, carried, held, clutches, takes, drags, pulls, pushes, grips, grasps,
             hauls, grabs, lifts]
   is: [is, are, was, were, be, being, am, re, (appears|appear|appeared|seems|seem|seemed|looks|look) to be, appears,
@@ -53,7 +53,7 @@ cues:
             (talking|talks|speaking|speaks|chatting) (to|with), full of, (rack|racks|display|pile) of, selling, sells,
             (holding|holds) hands with, (left|right) of, surrounded by, amid, amidst, browsing, examining, inspecting,
             (blocked|obscured|occluded) by, unlike, despite, like (a|an), resembles, resembling,
-            (rows|stack|stacks|shelf|shelves) of, flanked by, led by]
+            (rows|stack|stacks|shelf|shelves) of, flanked by, led by, (has|have) left (a|an)]
   preposition: [on, of, to, from, into, onto, across, down, up, along, through, for, off, out, outside, below, above,
                 beyond, until, upon, worn by, (on|at) the top, on the top of]
   under: [under, underneath, beneath, inside, (covered|hidden) by, tucked into,
@@ -64,7 +64,7 @@ cues:
   and: [and, as well as]
   or: [or, or maybe, or possibly]
   break: [plus, but, while, whereas, although, though, as, when, because, so, then, except, except for, only,
-          apart from, yet, however, since, due to, aside from, other than, besides that]
+          apart from, yet, however, since, due to, aside from, other than, besides that, where, in which]
   # After a garment: it is carried, not worn.
   carried: [(in|on|over|across|under) (his|her|their|the|one|an|a|) $side $limb,
             (tied|knotted|wrapped|) (around|round|about) $his (waist|hips),
@@ -72,7 +72,8 @@ cues:
             (slung|thrown|tossed|hanging|hung|draped) (over|on|from|across) $his $side (shoulder|arm),
             (over|on) (his|her|their|one) $side shoulder, in (his|her) (lap|bag),
             (draped|folded|hung|hanging|hangs|slung|tucked|carried|held) (over|on|across|under|in|from) (his|her|their|the|one|a) $side $limb,
-            on (the|a) (bench|chair|seat|table|floor|ground|hanger|counter), off and (carried|held)]
+            on (the|a) (bench|chair|seat|table|floor|ground|hanger|counter), off and (carried|held),
+            on the (passenger|back|front) seat, (on|over) the back of (a|the|her|his) (chair|seat)]
   # After a detail or a colour: it is on the garment last named.
   place: [(on|across|down|at|along|in) $his (upper|) $side (front|side|sides|middle|center|centre),
           (on|across|down|all over|in) it, on them, all over,
@@ -112,7 +113,9 @@ cues:
   # In a text that names no person, these say that there is none.
   nobody: [no (people|person|persons|one|humans|human|pedestrians|pedestrian|owner|individuals), nobody, unattended,
            (devoid|empty) of people, without (any|) people, owner not (located|found|seen), driver not seen,
-           (don t|do not|cannot|can t) see (anyone|anybody), rather than a (person|pedestrian), lost property]
+           (don t|do not|cannot|can t) see (anyone|anybody), rather than a (person|pedestrian), lost property,
+           (doesn t|does not) (seem|appear) to be (anyone|anybody|a person), (isn t|is not) (anyone|anybody),
+           no sign of (anyone|anybody|a person|people)]
   # Before a colour these only shade it: "light blue" and "khaki green" are one colour each.
   shade: [dark, darker, light, lighter, pale, pastel, deep, navy, khaki, olive, lime, mint, cream, creamy, charcoal,
           mustard, burgundy, maroon, rose, salmon, coral, peach, aqua, teal, turquoise, lemon, slate, emerald, cobalt,
@@ -139,7 +142,8 @@ cues:
            would, must, somewhere, largely, primarily, fully, totally, noticeably, distinctly, early, late, mid, uh,
            um, each, once, already, even, most (likely|probably), as (if|though), something like, one, ones, dyed,
            length of, more than, in the (main|whole), as the main (color|colour), normally, pure, json, yaml, xml,
-           dyed (to|into|in), (a|) (row|line) of, on closer inspection, at least, at the (moment|time)]
+           dyed (to|into|in), (a|) (row|line) of, on closer inspection, at least, at the (moment|time), particularly,
+           generally, essentially, basically, literally, specifically]
   # Adjectives that give no value. Listing one keeps "black, shiny, pointed shoes" in one piece.
   modifier: [wedding, designer, safety, cowboy, dressy, decorative, sparkly, maxi, pencil, bushy, huge, neutral,
              clear, leopard, zebra, geometric, down filled, (slide|slip) on, bright, brightly, neon, fluorescent,
@@ -169,7 +173,7 @@ cues:
              (clean|close) shaven, hawaiian, african american, (south|east|southeast) asian, aboriginal,
              pacific islander, polynesian, maori, mediterranean,
              (ripped|torn|holes|worn|faded|rips) (at|on) (the|both) (knee|knees), sun protection, gauze, permed,
-             lattice, quick dry, soft, soft bottom, frameless, above average, below average]
+             lattice, quick dry, soft, soft bottom, frameless, above average, below average, kinky]
   # Nouns that are no part of a description, so that their colours go nowhere else.
   object: [wallet, envelope, document, container, binder, trophy, plants, rail, step, rifle, clipboard, gate, hanger,
            direction, ice cream, bottle cap, phone, cellphone, cell phone, smartphone, mobile, umbrella, book, books,

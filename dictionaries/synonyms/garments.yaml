@@ -22,7 +22,7 @@ things:
             choli, base layer, baselayer, rash (guard|vest), rashie, skivvy, (roll|mock) neck top, bralette, guernsey,
             peplum, upper body (clothing|garment|clothes), innerwear, topwear, top wear, (pajama|pyjama) (top|shirt)]
     attributive: [thermal]
-    headings: [upper, torso, upper (body|half|part|color|colour), upper body (color|colour)]
+    headings: [upper, torso, upper (body|half|part|color|colour), upper body (color|colour), upperbody]
   shirt:
     like: top
     words: [shirt, shirts, henley, bush shirt, guayabera]
@@ -101,8 +101,8 @@ things:
                       (above|over) $his $knee, five quarter]
         long_pants|long_shorts: [capri, cropped, crop, (mid|) calf (length|high), mid calf, shin length,
                                  (three|3|3 /) (quarter|quarters|fourths|4) (length|), seven point,
-                                 $upto $his (mid|upper|) (calf|calves|shin|shins),
-                                 (below|past) $his $knee]
+                                 $upto $his (mid|upper|) (calf|calves|shin|shins), (below|past) $his $knee,
+                                 three fourth, 3 / 4th]
   lower:  # in Indian English
     like: pants
     headings: [lower]
@@ -154,7 +154,7 @@ things:
     covers: {legs: 9}
     plural: [bottoms, bottom, dhoti, lungi, veshti, bottomwear, bottom wear, legwear,
              lower (garment|clothing|clothes|wear), lower body (clothing|garment|clothes)]
-    headings: [legs, lower (body|half|part|color|colour), lower body (color|colour)]
+    headings: [legs, lower (body|half|part|color|colour), lower body (color|colour), lowerbody]
   stockings:
     kind: garment
     covers: {legs: 9}
@@ -231,7 +231,7 @@ things:
     words: [hat, hats, cap, caps, beanie, beanies, helmet, visor, fedora, beret, bonnet, sunhat, turban, hardhat,
             headwear, headgear, snapback, sombrero, toque, tuque, balaclava, trilby, stetson, akubra, panama, bowler,
             boater, skullcap, ballcap, kufi, topi, pagri, kippah, yarmulke, ushanka, head (wear|gear), sunvisor,
-            snapbacks, mortarboard]
+            snapbacks, mortarboard, head covering]
   glasses:
     kind: garment
     implies: {glasses: yes}
@@ -301,7 +301,7 @@ things:
       pattern:
         horizontal_stripe: [horizontal, (running|going|) horizontally]
         vertical_stripe: [vertical, (running|going|) vertically]
-        diagonal_stripe: [diagonal, (running|going|) diagonally, slanted]
+        diagonal_stripe: [diagonal, (running|going|) diagonally, slanted, oblique]
   pinstripes:
     like: print
     implies: {pattern: vertical_stripe}

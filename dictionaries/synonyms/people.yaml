@@ -71,7 +71,7 @@ things:
     like: person
     kind: stranger
     words: [friend, companion, partner, colleague, parent, sibling, cousin, neighbor, neighbour, spouse, grandparent,
-            (another|the other|a second|the second) (one|person|pedestrian)]
+            (another|the other|a second|the second) (one|person|pedestrian), classmate, coworker, bystander]
     plural: [people, others, crowd, friends, children, kids, pedestrians, persons, couple, mannequin, mannequins,
              statue, doll, (someone|somebody|everyone) else, witness, witnesses, caller, complainant, officers, police,
              shoppers, commuters, passengers, passersby, passers by, students, customers, diners, workers, tourists,
@@ -113,7 +113,7 @@ things:
     covers: {hair: 2}
     implies: {hair_length: medium|long}
     words: [ponytail, ponytails, pony (tail|tails), pony, bun, braid, braids, pigtail, pigtails, pig (tail|tails),
-            plait, horsetail, horse tail, topknot, chignon, updo, plaits, top knot, man bun, bunches]
+            plait, horsetail, horse tail, topknot, chignon, updo, plaits, top knot, man bun, bunches, buns]
     attributive: [ponytailed, pony tailed, braided]
   head:
     kind: body
@@ -165,7 +165,7 @@ things:
     kind: body
     implies: {hat: no}
     words: [nothing on (his|her) head, (doesn t|not) (have|wearing) anything on (his|her) head,
-            head is (bare|uncovered), (bare|uncovered) head, no head covering]
+            head is (bare|uncovered), (bare|uncovered) head]
   average_all_over:
     kind: body
     implies: {height: average, build: average}

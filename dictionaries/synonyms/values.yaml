@@ -39,6 +39,7 @@ synonyms:
     blue|green: [teal, turquoise, aqua, cyan, aquamarine, blue green, green blue, (bluish|blueish) green,
                  greenish blue]
     blue|grey: [blue (grey|gray), (grey|gray) blue]
+    green|yellow: [yellow green, green yellow]
     green|grey: [(grey|gray) green]
     orange|pink: [peach, coral, melon, cantaloupe, salmon, peachy]
     pink|purple: [magenta, fuchsia]
@@ -57,10 +58,14 @@ synonyms:
     under_20: [teenaged, adolescent, preteen, underage, school (age|aged), teens]
     15_35: [young, younger, youthful, youngish, college (age|aged), twenty something, twenties, 20s, 20 s]
     25_45: [thirty something, thirties, 30s, 30 s]
-    35_55: [(middle|mid) (aged|age), forty something, forties, 40s, 40 s]
+    35_55: [(middle|mid) (aged|age), forty something, forties, 40s, 40 s, (at|in|of) middle age]
     35_55|over_50: [fifty something, fifties, 50s, 50 s]
     over_50: [old, older, elderly, senior, elder, aged, pensioner, sixties, seventies, eighties, nineties,
               60s, 70s, 80s, 90s, (60|70|80) s]
+
+  gender:
+    male: [masculine]
+    female: [feminine]
 
   height:
     very_short: [$very (short|petite)]
@@ -89,7 +94,7 @@ synonyms:
     dark: [black, dark, darker, darkish, blackish, jet black, raven, dk, ebony]
     brown: [brown, brownish, chestnut, chocolate, mousy, mousey, mousy brown]
     blonde: [blondish, golden, gold, platinum, sandy, (strawberry|dirty|ash) (blond|blonde), blond, blonde, flaxen,
-             honey blonde, bleached]
+             honey blonde, bleached, (yellow|white|light|dark) (blond|blonde)]
     red: [red, reddish, auburn, ginger, copper, (wine|brick) red, burgundy, maroon]
     grey: [grey, gray, greyish, grayish, greying, graying, white, silver, silvery, salt and pepper]
     blonde|brown|grey: [light, lighter, fair, pale]
@@ -100,9 +105,9 @@ synonyms:
     short: [short, shorter, shortish, $very short, cropped, close cropped, buzzed, bobbed,
             (chin|ear|jaw) (length|long), $upto $his (chin|ears|ear)]
     medium: [medium, (medium|mid|middle|shoulder|shoulders|neck) (length|long), (medium|mid) short,
-             $upto $his (shoulder|shoulders)]
+             $upto $his (shoulder|shoulders), (touches|touching) $his (shoulder|shoulders)]
     long: [long, longer, longish, $very long, (waist|hip|back|elbow|chest) length,
            (past|below|beyond|down past) $his (shoulder|shoulders) (length|), down $his back,
            (down to|to|reaches|reaching) (his|her) (mid|lower) back, (down|halfway down) to $his back,
            $upto $his waist, (reaching|reaches|to|down to) the middle of (his|her|the) back, mid back,
-           (falls|falling|hangs|hanging) (past|below) $his shoulders]
+           (falls|falling|hangs|hanging) (past|below) $his shoulders, (passes|passing) $his shoulders]

@@ -2,11 +2,11 @@
 
 synonyms:
   colour:
-    pink: [cerise]
+    pink: [flamingo]
 
 things:
   jacket:
-    words: [anorak, cagoule]
+    words: [mackinaw, lumberjacket]
 
 attributes:
   scarf_color: {of: scarf, values: colour}

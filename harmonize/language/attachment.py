@@ -4,52 +4,38 @@ It sees word classes alone, never words, so its result holds for every sentence 
 """
 
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from harmonize.claims import Ints
 from harmonize.language.cast import Cast
-from harmonize.language.classes import LETTER, classes
 from harmonize.language.links import Link
-from harmonize.language.patterns import pattern
-from harmonize.language.phrases import STOP, Phrase, phrase_at
+from harmonize.language.phrases import Phrase, phrase_at
 from harmonize.language.rule import Rule
+from harmonize.language.segments import segments, telling_part
 from harmonize.language.sentence import Sentence
 
 Watch = Callable[[Phrase, Rule], None]  # is told of each rule that runs
-END, SOFT_STOP = LETTER["end"], LETTER["soft_stop"]
-_BEFORE_A_REFERENCE = pattern("{stop} (?= {not stop end it they their place}* {it they their place} )")
-# A sentence's last words change nothing if they are all of these, beyond the few that rules look ahead to.
-_UNTELLING = "".join(
-    classes(
-        "finite_verb participle unknown object preposition scenery definite indefinite in with join break relative "
-        "layer apostrophe_s boundary scene"
-    )
-)
-_LOOKS_AHEAD = 3
 _NOBODY = Cast()
-
-
-def sentences(shape: str) -> Iterator[tuple[int, str, bool]]:
-    """Each sentence between two stops, where the first of those stands, and whether it ends its description.
-
-    One that refers back, by "it" or "they", is read together with the one before.
-    """
-    joined, at = _BEFORE_A_REFERENCE.sub(SOFT_STOP, shape).replace(STOP + END, SOFT_STOP + END), -1
-    for sentence in joined.replace(END, END + STOP).split(STOP):
-        is_last = sentence.endswith(END)
-        telling = sentence[: len(sentence.rstrip(_UNTELLING)) + _LOOKS_AHEAD].rstrip(SOFT_STOP + END)
-        yield at, f"{STOP}{telling}{STOP}", is_last
-        at += len(sentence) + (not is_last)
 
 
 class Attachment:
     def __init__(self, rules: Sequence[Rule]) -> None:
-        self._fitting = lru_cache(1 << 16)(lambda context: [rule for rule in rules if rule.fits(context)])
+        self._rules = rules
+        self._matching = lru_cache(1 << 16)(self._match)
+        self._fitting = lru_cache(1 << 16)(self._fit)
         # Sentences differ far more in their words than in their shapes.
-        self._packed_links = lru_cache(1 << 17)(self._pack)
+        by_telling_part = lru_cache(1 << 16)(self._pack)
+        self._packed_links = lru_cache(1 << 17)(lambda segment, cast: by_telling_part(telling_part(segment), cast))
+
+    def _match(self, part: int, shape: str) -> frozenset[int]:
+        return frozenset(number for number, rule in enumerate(self._rules) if rule.parts[part].fullmatch(shape))
+
+    def _fit(self, context: str) -> list[Rule]:
+        before, phrase, after = map(self._matching, range(3), (context[0], context[1:-1], context[-1]))
+        return [self._rules[number] for number in sorted(before & phrase & after)]
 
     def _apply(self, s: Sentence, phrase: Phrase, watch: Watch | None) -> int:
         settled: object = None
@@ -75,12 +61,11 @@ class Attachment:
 
     def __call__(self, shape: str) -> Ints:
         """The links of a batch as the columns of `Link`, with positions counted over the batch."""
-        packed, starts, cast, fields = [], [], _NOBODY, len(Link._fields)
-        for start, sentence, is_last in sentences(shape):
-            links, cast = self._packed_links(sentence, cast)
-            cast = _NOBODY if is_last else cast
+        packed, cast, fields = [], _NOBODY, len(Link._fields)
+        starts, shapes, opens = segments(shape)
+        for segment, is_first in zip(shapes, opens, strict=True):
+            links, cast = self._packed_links(segment, _NOBODY if is_first else cast)
             packed.append(links)
-            starts.append(start)
         columns = np.frombuffer(b"".join(packed), np.int16).reshape(-1, fields).T.astype(np.int64, order="C")
         counts = np.fromiter(map(len, packed), np.int64, len(packed)) // (fields * np.int16().itemsize)
         offset = np.repeat(starts, counts)

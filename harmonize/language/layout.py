@@ -7,7 +7,7 @@ import re
 
 from harmonize.scheme.phrases import BULLET
 
-_HAS_LAYOUT = re.compile(r"[:=<{|\n\d—–→•]| - ")
+_HAS_LAYOUT = re.compile(r"[:=<{|\n0-9—–→•]")
 _KEY = r"""["'*_ \t]*+ [^\W\d] [\w /&'()-]{0,32}+ ["*]*+"""
 _LINE_START = r"(?:\A|(?<=\n))"
 _BULLET_SIGN = r"[ \t]*+ (?:[-*+•·▪◦–]|\d{1,2}[.)]) [ \t]"
@@ -23,7 +23,7 @@ _REWRITES = [
         (_LINE_START + r"(?P<mark> [ \t]*+ \| )", ""),
         (_LINE_START + rf"(?:{_BULLET_SIGN})? {_KEY} (?<=[ ]) (?P<mark> \| | [—–→] | -> | => ) ", ":"),
         (_LINE_START + rf"(?:{_BULLET_SIGN})? [*_]*+ \w++ (?:[ ]\w++)? [*_]*+ [ ] (?P<mark> - ) [ ]", ":"),
-        (_LINE_START + rf"(?: \#++ {_KEY} | \*\* {_KEY} (?<=\*) ) (?P<mark> \n )", ":"),
+        (_LINE_START + rf"(?: \#++ {_KEY} | \*\* {_KEY} (?<=\*) ) (?P<mark> \n (?:{_BULLET_SIGN})? )", ":" + BULLET),
         (rf"(?P<mark> \n++ {_BULLET_SIGN} | (?<=:) [ ]*+ [-•] [ ] )", BULLET),
         (rf"(?: : [*_ \t]*+ ) (?P<mark> \n++ ) (?! {_KEY} : )", ""),
         (r"(?P<mark> \n ) (?! [a-z] )", "."),
@@ -33,9 +33,9 @@ _REWRITES = [
 
 
 def as_prose(text: str) -> str:
-    if _HAS_LAYOUT.search(text):
+    if _HAS_LAYOUT.search(text) or " - " in text:
         for pattern, mark in _REWRITES:
             for match in pattern.finditer(text):
                 start, end = match.span("mark")
-                text = text[:start] + mark.ljust(end - start) + text[end:]
+                text = text[:start] + mark.ljust(end - start)[: end - start] + text[end:]
     return text

@@ -21,7 +21,7 @@ MODIFIERS = {
     "red zzz shirt": "{unknown} (?= {adjective unknown object}{0,4} {thing human any_stranger object})",
     "red camera bag": "{object} (?= {unknown}? {wearable any_detail})",
     "red zip up shirt": "{preposition} (?<= {colour} {adjective unknown} .) (?= {adjective}? {wearable})",
-    "dress shirt": "{attributive_garment} (?= {adjective}? {wearable})",
+    "dress shirt": "{attributive_garment} (?= {adjective}? (?: {any_detail} {adjective}? )? {wearable})",
     "sweater jacket": "{garment} (?= {garment attributive_garment})",
     "black hair man": "{body} (?= {body human})",
     "male student": "{human} (?= {human any_stranger})",
@@ -43,7 +43,7 @@ JOINS = {
 _MODIFIER, _JOIN = (f"(?: {' | '.join(ways.values())} )" for ways in (MODIFIERS, JOINS))
 _BETWEEN = "(?: JOIN (?= MODIFIER | {attributive_body attributive_detail}) | {comma} (?= {wearable body human}) )"
 _NOUN_PHRASE = pattern(
-    "( {determiner}* ) ( (?: {unknown} (?= {colour}) )? (?: MODIFIER BETWEEN? )* ) ( {noun}? )".replace(
+    "( {determiner}* ) ( (?: {unknown} (?= {colour}) )? (?: MODIFIER BETWEEN? )* ) ( {noun} )?".replace(
         "BETWEEN", _BETWEEN
     )
     .replace("MODIFIER", _MODIFIER)
@@ -79,15 +79,9 @@ class Phrase:
     kind: str  # the letter of the head's class
     words: tuple[Modifier, ...]
     colours: tuple[Modifier, ...]  # those of `words` that are colours
-    context: str  # its shape between < and >, with the word on either side
-
-    @property
-    def before(self) -> str:
-        return self.context[0]
-
-    @property
-    def after(self) -> str:
-        return self.context[-1]
+    context: str  # its shape, with the word on either side
+    before: str
+    after: str
 
     @property
     def is_bare(self) -> bool:
@@ -101,10 +95,10 @@ class Phrase:
         return self.keeping(word for word in self.words if word.kind != COLOUR)
 
     def without_head(self) -> "Phrase":
-        return replace(self, head=NOTHING, kind=NO_HEAD, context=f"{self.context[:-3]}{NO_HEAD}>{self.after}")
+        return replace(self, head=NOTHING, kind=NO_HEAD, context=f"{self.context[:-2]}{NO_HEAD}{self.after}")
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 15)
 def _modifiers(shape: str, offset: int) -> tuple[tuple[Modifier, ...], tuple[Modifier, ...]]:
     """Each of a coordinated run is listed by itself: "black and white shirt" is a black shirt and a white one."""
     found: list[Modifier] = []
@@ -121,13 +115,17 @@ def _modifiers(shape: str, offset: int) -> tuple[tuple[Modifier, ...], tuple[Mod
     return tuple(found), tuple(word for word in found if word.kind == COLOUR)
 
 
+@lru_cache(maxsize=1 << 14)
+def _word(at: int, context: str) -> Phrase:
+    return Phrase(at, at + 1, "", at, context[1], (), (), context, context[0], context[2])
+
+
 def phrase_at(shape: str, start: int, limit: int = 1 << 30) -> Phrase:
     """`shape` begins and ends with a stop, so that every phrase has a word on either side."""
-    kind = shape[start]
-    match = _NOUN_PHRASE.match(shape, start, limit) if kind in _OPENERS else None
+    match = _NOUN_PHRASE.match(shape, start, limit) if shape[start] in _OPENERS else None
     if not match or (end := match.end()) == start:
-        return Phrase(start, start + 1, "", start, kind, (), (), f"{shape[start - 1]}<{kind}>{shape[start + 1]}")
-    determiner, words, head = match.groups()
+        return _word(start, shape[start - 1 : start + 2])
+    (determiner, words, head), before, after = match.groups(NO_HEAD), shape[start - 1], shape[end]
     modifiers, colours = _modifiers(words, start + len(determiner))
-    context = f"{shape[start - 1]}<{determiner}{words}{head or NO_HEAD}>{shape[end]}"
-    return Phrase(start, end, determiner, end - 1 if head else NOTHING, head or NO_HEAD, modifiers, colours, context)
+    at, context = NOTHING if head == NO_HEAD else end - 1, f"{before}{determiner}{words}{head}{after}"
+    return Phrase(start, end, determiner, at, head, modifiers, colours, context, before, after)

@@ -61,7 +61,7 @@ class Resolver:
             (c.layer, FALLBACK_LAYER + 1),
             (c.second_only, 2),
         ]
-        rank: Ints = np.ravel_multi_index(*zip(*criteria, strict=True))
+        rank = np.asarray(np.ravel_multi_index(*zip(*criteria, strict=True)))
         return order[np.argsort(rank[order], kind="stable")]
 
     def __call__(self, candidates: Candidates) -> tuple[Ints, Ints]:

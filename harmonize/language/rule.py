@@ -51,10 +51,9 @@ class Rule:
     settles: object
 
     @cached_property
-    def fits(self) -> Callable[[str], object]:
-        """Tests a phrase's `context`."""
-        before, words, after = in_context(self.pattern)
-        return re.compile(f"{before}<{words}>{after}").search
+    def parts(self) -> list[re.Pattern[str]]:
+        """For the word before, the phrase's shape, and the word after."""
+        return [re.compile("." if part == "(?:)" else part) for part in in_context(self.pattern)]
 
 
 @dataclass(eq=False)

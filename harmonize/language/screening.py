@@ -16,6 +16,7 @@ FEWEST_UNKNOWN = 3  # words that English lacks; fewer may be slips or abbreviati
 # Some scripts write no spaces. What stands in markup, an address or a file name is no word.
 _WORD = re.compile(r"[\u2e80-\ua4cf\u0e00-\u0eff]{1,2}|(?<![\w<=/@.\\])[^\W\d_\u2e80-\ua4cf]++(?![\d_>=/@(\\]|\.\w)")
 _PERSON = pattern("{human any_stranger} (?! {apostrophe_s}) | {he_or_she possessive}")
+_SOMEBODY_FOR_SURE = pattern("{man woman} (?! {apostrophe_s}) | {he_or_she wears wearing}")
 _NOBODY = LETTER["nobody"]
 _SUBJECT = """{indefinite definite colour adjective unknown join}*? {object detail}
     (?= {with finite_verb participle in preposition scenery relative and})"""
@@ -61,9 +62,11 @@ class Screen:
         return [
             row
             for row, start, end in zip(rows.tolist(), starts, ends, strict=True)
-            if not _PERSON.search(tokens.shape, start, end)
+            if not (_SOMEBODY_FOR_SURE if (says_so := _NOBODY in tokens.shape[start:end]) else _PERSON).search(
+                tokens.shape, start, end
+            )
             and (
-                _NOBODY in tokens.shape[start:end]
+                says_so
                 or any(
                     (subject := opening.match(tokens.shape, start, end))
                     and self._is_non_person[tokens.term[subject.end() - 1]]

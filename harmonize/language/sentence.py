@@ -1,7 +1,6 @@
 """What a reader keeps in mind while going through one sentence, and the links found so far."""
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from typing import NamedTuple
 
 from harmonize.language.cast import GENDER_OF, Cast
@@ -12,17 +11,13 @@ from harmonize.language.phrases import COLOUR, DESCRIBING, NO_HEAD, Modifier, Ph
 THE_PERSON = (PERSON,)
 NEAR = 4  # words
 _ATTRIBUTIVE_BODY = LETTER["attributive_body"]
-_NO_PHRASE = Phrase(-9, -9, "", NOTHING, NO_HEAD, (), (), "")
+_NO_PHRASE = Phrase(-9, -9, "", NOTHING, NO_HEAD, (), (), "", "", "")
 
 
-class Mode(Enum):
-    """What the last verb or preposition makes of the next noun."""
+class Mode:
+    """What the last verb or preposition makes of the next noun. An Enum's members take much longer to look up."""
 
-    SUBJECT = auto()
-    WORN = auto()
-    CARRIED = auto()
-    SCENERY = auto()
-    PREDICATE = auto()
+    SUBJECT, WORN, CARRIED, SCENERY, PREDICATE = "subject", "worn", "carried", "scenery", "predicate"
 
 
 class Subject(NamedTuple):
@@ -37,7 +32,7 @@ class Clause:
     start: int
     subject: Subject  # of the last verb
     waiting: Subject | None = None  # a subject whose verb is still to come
-    mode: Mode = Mode.SUBJECT
+    mode: str = Mode.SUBJECT
     negation: int | None = None  # where the one in force stands
     is_held: bool = False  # "Over her arm is ..."
     topic: tuple[int, ...] = THE_PERSON  # what a predicate would describe

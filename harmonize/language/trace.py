@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from harmonize.language.attachment import sentences
 from harmonize.language.cast import Cast
 from harmonize.language.classes import NAME
 from harmonize.language.extractor import RULES, Extractor
 from harmonize.language.links import UNNAMED, Link
 from harmonize.language.phrases import Phrase
 from harmonize.language.rule import Rule
+from harmonize.language.segments import segments, telling_part
 
 
 @dataclass
@@ -26,16 +26,16 @@ def trace(text: str, extractor: Extractor) -> Trace:
     def written(first: int, last: int | None = None) -> str:
         if first < 0:
             return f"({UNNAMED.get(first, 'nothing')})"
-        return " ".join(text[tokens.start[first] : tokens.end[last or first]].split())
+        return " ".join(text[tokens.start[first] : tokens.end[first if last is None else last]].split())
 
     found.words = [{"word": written(at), "class": NAME[kind]} for at, kind in enumerate(tokens.shape[:-1])]
-    for offset, shape, _ in sentences(tokens.shape):
+    for offset, shape, _ in zip(*segments(tokens.shape), strict=True):
         fired: dict[Phrase, list[str]] = {}
 
         def note(phrase: Phrase, rule: Rule, fired: dict[Phrase, list[str]] = fired) -> None:
             fired.setdefault(phrase, []).append(rule.name)
 
-        cast = extractor.attach.read(shape, cast, note)[1]
+        cast = extractor.attach.read(telling_part(shape), cast, note)[1]
         found.phrases += [
             {"phrase": written(offset + p.start, offset + p.end - 1), "head": NAME[p.kind], "rules": ", ".join(names)}
             for p, names in fired.items()

@@ -27,17 +27,17 @@ def test_init_writes_an_overlay_whose_examples_are_valid(tmp_path):
     assert run("dictionary", "check", tmp_path).stdout == "The dictionaries are valid.\n"
     lines = (tmp_path / "overlay.yaml").read_text().splitlines()
     write(tmp_path / "overlay.yaml", "\n".join(line.removeprefix("# ") for line in lines if not line[2:3].isupper()))
-    assert harmonize.extract("a cerise scarf", tmp_path).labels == {"scarf_color": "pink"}
+    assert harmonize.extract("a flamingo scarf", tmp_path).labels == {"scarf_color": "pink"}
     assert "exists already" in run("dictionary", "init", tmp_path, status=2).stderr
 
 
 def test_check_finds_clashing_shadowed_and_unused_entries(tmp_path):
-    words = "synonyms: {colour: {pink: [cerise, puce], red: [cerise], green: [navy]}}\ncues: {object: [puce]}"
+    words = "synonyms: {colour: {pink: [flamingo, puce], red: [flamingo], green: [navy]}}\ncues: {object: [puce]}"
     found = json.loads(
         run("dictionary", "check", overlay(tmp_path, words), "--corpus", CAPTIONS, "--json", status=1).stdout
     )
     assert {(finding["kind"], finding["entry"]) for finding in found} == {
-        ("clash", "synonyms.colour.red: cerise"),
+        ("clash", "synonyms.colour.red: flamingo"),
         ("shadowed", "synonyms.colour.blue: navy"),
         ("shadowed", "synonyms.colour.pink: puce"),
         ("unused", "synonyms.colour.pink: puce"),
@@ -50,12 +50,12 @@ def test_suggestions_are_an_overlay_that_applies_as_it_is(tmp_path, with_wordnet
     source = write(tmp_path / "more.txt", "A man in a crimson coat.\nShe has a crimson skirt and two scarfs.")
     arguments = ("dictionary", "suggest", CAPTIONS, AWKWARD, source, "--dictionaries", without, "--json")
     found = {s["word"]: s for s in json.loads(run(*arguments, "-o", without / "suggested.yaml").stdout)["suggestions"]}
-    assert (found["anorak"]["proposals"][0]["entry"], found["anorak"]["examples"][0]) == (
+    assert (found["mackinaw"]["proposals"][0]["entry"], found["mackinaw"]["examples"][0]) == (
         "things.jacket.words",
-        "A man in a cerise anorak and khaki trousers.",
+        "A man in a flamingo mackinaw and khaki trousers.",
     )
     assert found["crimson"]["changes"] >= 2
-    assert harmonize.extract("a crimson anorak", without).labels == {
+    assert harmonize.extract("a crimson mackinaw", without).labels == {
         "torso_color": "red",
         "torso_type": "long_sleeve",
         "upper_kind": "jacket",
@@ -78,15 +78,15 @@ def test_suggest_works_without_wordnet(tmp_path):
 def test_a_parser_finds_pairs_that_the_rules_passed_over(tmp_path):
     if not (pipeline := os.environ.get("HARMONIZE_TEST_SPACY_PIPELINE")):
         pytest.skip("needs a spaCy pipeline named by HARMONIZE_TEST_SPACY_PIPELINE")
-    source = write(tmp_path / "a.txt", "The man wears a red tabard.\nHe has a blue shirt.")
+    source = write(tmp_path / "a.txt", "The man wears a red doublet.\nHe has a blue shirt.")
     found = json.loads(run("dictionary", "suggest", source, "--pipeline", pipeline, "--json").stdout)
-    assert [pair[:2] for pair in found["passed_over"]] == [["red tabard", 1]]
+    assert [pair[:2] for pair in found["passed_over"]] == [["red doublet", 1]]
 
 
 def test_diff_counts_changes_and_scores_them(tmp_path):
     gold = write(
         tmp_path / "gold.jsonl",
-        [{"text": "a cerise top and scarf", "labels": {"torso_color": "pink", "scarf_color": "pink"}}],
+        [{"text": "a flamingo top and scarf", "labels": {"torso_color": "pink", "scarf_color": "pink"}}],
     )
     found = json.loads(
         run(
@@ -153,12 +153,12 @@ def test_the_report(sample, tmp_path, page):
 def test_the_curation_page(tmp_path, page, with_wordnet):
     source = write(
         tmp_path / "a.txt",
-        f"{MARKUP} a green anorak\na man in a blue anorak\n"
+        f"{MARKUP} a green mackinaw\na man in a blue mackinaw\n"
         + "a man in a red jacket and black pants\n" * 3
         + "a blue tshirts",
     )
     file = write(
-        tmp_path / "mine/overlay.yaml", "# my words\nsynonyms:\n  colour:\n    pink: [cerise]  # seen in May\n"
+        tmp_path / "mine/overlay.yaml", "# my words\nsynonyms:\n  colour:\n    pink: [flamingo]  # seen in May\n"
     )
     with serving("curate", source, "--dictionaries", file.parent) as address:
         page.goto(address)
@@ -169,17 +169,17 @@ def test_the_curation_page(tmp_path, page, with_wordnet):
 
         page.keyboard.press("Escape")
         page.keyboard.press("Enter")
-        page.get_by_text("Added “anorak”").wait_for()
-        assert file.read_text().startswith("# my words\nsynonyms:\n  colour:\n    pink: [cerise]  # seen in May\n")
-        assert harmonize.extract("an anorak", file.parent).labels["upper_kind"] == "jacket"
+        page.get_by_text("Added “mackinaw”").wait_for()
+        assert file.read_text().startswith("# my words\nsynonyms:\n  colour:\n    pink: [flamingo]  # seen in May\n")
+        assert harmonize.extract("an mackinaw", file.parent).labels["upper_kind"] == "jacket"
         page.keyboard.press("u")
-        page.get_by_text("Took “anorak” out").wait_for()
-        assert "anorak" not in file.read_text()
+        page.get_by_text("Took “mackinaw” out").wait_for()
+        assert "mackinaw" not in file.read_text()
 
         # An edit made meanwhile survives the next save, and makes undo refuse.
         write(file, file.read_text() + "remove: [sage]\n")
         page.keyboard.press("Enter")
-        page.get_by_text("Added “anorak”").wait_for()
+        page.get_by_text("Added “mackinaw”").wait_for()
         assert "sage" in file.read_text()
         write(file, file.read_text() + "# later\n")
         page.keyboard.press("u")
@@ -206,7 +206,7 @@ def test_the_server_refuses_other_origins_and_hosts(tmp_path):
         serving("curate", CAPTIONS, "--dictionaries", tmp_path) as address,
         httpx.Client(base_url=address, trust_env=False) as client,
     ):
-        entry, own = {"path": "synonyms.colour.pink", "word": "cerise"}, address.rstrip("/")
+        entry, own = {"path": "synonyms.colour.pink", "word": "flamingo"}, address.rstrip("/")
         assert own.startswith("http://127.0.0.1:")
         assert client.post("accept", json=entry).status_code == 403
         assert client.post("accept", json=entry, headers={"origin": "http://other.example"}).status_code == 403
@@ -220,9 +220,9 @@ def test_the_server_refuses_other_origins_and_hosts(tmp_path):
             client.post("accept", json={**entry, "path": "synonyms.colour.pnk"}, headers={"origin": own}).status_code
             == 400
         )
-        assert harmonize.extract("a cerise top", tmp_path).labels == {}
+        assert harmonize.extract("a flamingo top", tmp_path).labels == {}
         assert client.post("accept", json=entry, headers={"origin": own}).status_code == 200
-        assert harmonize.extract("a cerise top", tmp_path).labels == {"torso_color": "pink"}
+        assert harmonize.extract("a flamingo top", tmp_path).labels == {"torso_color": "pink"}
 
 
 @pytest.mark.parametrize("name", ["more/words.YML", ".hidden.yaml"])

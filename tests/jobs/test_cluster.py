@@ -49,7 +49,7 @@ with quiet_cluster_environment():
 
 def test_two_ray_nodes_and_a_killed_worker(tmp_path):
     source = write(
-        tmp_path / "a.jsonl", [{"id": n // 3, "text": f"a cerise scarf, {n} red anorak"} for n in range(130_000)]
+        tmp_path / "a.jsonl", [{"id": n // 3, "text": f"a flamingo scarf, {n} red mackinaw"} for n in range(130_000)]
     )
     arguments = [source, tmp_path / "ray", EXAMPLES / "dictionaries"]
     result = subprocess.run(

@@ -89,7 +89,10 @@ def test_ctrl_c_keeps_finished_work_and_the_lock_keeps_others_out(large, tmp_pat
 
 @pytest.mark.parametrize("change", ["input", "dictionaries"])
 def test_work_is_not_reused_after_a_change(tmp_path, change):
-    source, words = write(tmp_path / "a.txt", "a cerise top"), overlay(tmp_path, "synonyms: {colour: {pink: [cerise]}}")
+    source, words = (
+        write(tmp_path / "a.txt", "a flamingo top"),
+        overlay(tmp_path, "synonyms: {colour: {pink: [flamingo]}}"),
+    )
 
     def interrupt(rows):
         raise KeyboardInterrupt
@@ -97,7 +100,7 @@ def test_work_is_not_reused_after_a_change(tmp_path, change):
     with pytest.raises(KeyboardInterrupt):
         harmonize.convert(source, tmp_path / "out", dictionaries=words, progress=interrupt)
     write(source, "a red top") if change == "input" else write(
-        words / "mine.yaml", "synonyms: {colour: {red: [cerise]}}"
+        words / "mine.yaml", "synonyms: {colour: {red: [flamingo]}}"
     )
     assert harmonize.convert(source, tmp_path / "out", dictionaries=words).attributes().loc[0, "torso_color"] == "red"
 

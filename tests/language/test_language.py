@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -85,6 +86,16 @@ an adult is scolding a child |
 her top is red and so are her shoes | gender=female torso_color=red footwear_color=red
 the woman, whose husband is in blue, wears a red top | gender=female torso_color=red
 a block top |
+blue denim and brown shoes | leg_color=blue leg_type=long_pants footwear_color=brown
+a blue zzq and brown shoes | footwear_color=brown
+a red anorak | torso_color=red torso_type=long_sleeve
+a red sleeveless dress | torso_color=red leg_color=red torso_type=no_sleeve leg_type=dress
+no visible bag | luggage=no backpack=no
+no bag, only a backpack | luggage=yes backpack=yes
+hat: 0 |
+a man in his fifties | gender=male age=35_55|over_50
+25yrs, male | age=15_35|25_45 gender=male
+A red coat on a chair. No people are visible. |
 a black cart and a boat |
 a navy‑blue “polo”, café | torso_color=blue torso_type=short_sleeve
 """
@@ -111,8 +122,47 @@ def test_spans_point_into_the_original_text():
     assert found["leg_color"] == ("jeans are black", "predicate")
 
 
-def test_awkward_sentences_score():
-    assert json.loads(run("score", EXAMPLES / "awkward.jsonl", "--json").stdout)["f1"] > 0.98
+def test_the_mistakes_on_awkward_sentences_are_the_known_ones():
+    mistakes = json.loads(run("score", EXAMPLES / "awkward.jsonl", "--json").stdout)["mistakes"]
+    found = [f"{m['text']} | {m['attribute']}: got {m['got'] or '-'}, want {m['want'] or '-'}" for m in mistakes]
+    assert found == (Path(__file__).parent / "known_mistakes.txt").read_text(encoding="utf-8").splitlines()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hair: long, black\nTop: red hoodie\nHat: none\nGlasses: yes\nBackpack: unknown",
+        "- **Hair:** long, black\r\n- **Top:** red hoodie\r\n- **Hat:** no\r\n- **Glasses:** Yes\r\n- **Backpack:** N/A",
+        "## Hair\n1. Long\n2. Black\n\n## Clothes\n* a red hoodie\n* glasses\n* no hat\n\n## Background\n* a backpack",
+        "| Hair | long, black |\n| Top | red hoodie |\n| Hat | none |\n| Glasses | yes |\n| Backpack | unclear |",
+        "Hair - long, black\nTop — red hoodie\nHat → none\nGlasses - yes",
+        "hair=long black; top=red hoodie; hat=False; glasses=True; backpack=0",
+        '{"hair": {"length": "long", "color": "black"}, "top": "red hoodie", "hat": false, "glasses": true, "backpack": null}',
+        "<p><hair>long black</hair><top>a <b>red</b> hoodie</top><hat>none</hat><glasses>yes</glasses></p>",
+        "Long hair (0.88), black (0.70)\nred hoodie 91%\nNo hat, glasses at 12:30, 5'10",
+        "Long black\nhair and wears a red\nhoodie with glasses but no hat.",
+    ],
+)
+def test_every_layout_gives_the_same(text):
+    assert {name: label for name, label in harmonize.extract(text).labels.items() if name not in KINDS} == {
+        "hair_length": "long", "hair_color": "dark", "torso_color": "red", "torso_type": "long_sleeve", "hat": "no", "glasses": "yes",
+    }  # fmt: skip
+
+
+@pytest.mark.parametrize("years", range(2, 100))
+def test_an_age_gives_every_band_that_holds_it(years):
+    bands = {"under_20": (0, 19), "15_35": (15, 35), "25_45": (25, 45), "35_55": (35, 55), "over_50": (51, 200)}
+    wanted = "|".join(name for name, (low, high) in bands.items() if low <= years <= high)
+    assert harmonize.extract(f"a {years}-year-old person").labels == {"age": wanted}
+
+
+def test_the_trace_names_classes_phrases_rules_and_links():
+    steps = json.loads(run("explain", "a non-blue hat and a red top", "--trace", "--json").stdout)
+    assert {"word": "red", "class": "colour"} in steps["words"]
+    assert steps["recasts"] == ["non"]
+    assert "adjective_noun" in next(p["rules"] for p in steps["phrases"] if p["phrase"] == "a red top")
+    assert {"word": "red", "head": "top", "owner": "top", "relation": "adjective_noun"} in steps["links"]
+    assert "adjective_noun" in run("explain", "a red top", "--trace").stdout
 
 
 def test_score_counts_exact_sets_only(tmp_path):
@@ -131,7 +181,8 @@ _BY_ROLE = {
 }
 WORDS = [
     *_BY_ROLE.values(),
-    *".,:;&/",
+    *".,:;&/?\n",
+    "17",
     "he",
     "she",
     "his",

@@ -1,6 +1,7 @@
 """The examples that the grammar's rules carry."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +9,7 @@ import harmonize
 from harmonize.api import extractor_for
 from harmonize.language.extractor import Extractor
 from harmonize.language.rules import GRAMMAR
+from harmonize.language.tables_of_rules import tables
 
 RULES = [rule for subject in GRAMMAR for rule in (*subject.recasts, *subject.rules)]
 
@@ -36,3 +38,7 @@ def test_a_rule_reads_its_examples_and_is_needed_for_them(rule):
 
 def test_rule_names_are_distinct():
     assert len({rule.name for rule in RULES}) == len(RULES)
+
+
+def test_the_docs_list_every_rule():
+    assert (Path(__file__).parents[2] / "docs/grammar.md").read_text(encoding="utf-8").endswith(tables())

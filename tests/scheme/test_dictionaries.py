@@ -21,7 +21,7 @@ def test_a_label_reads_back_as_its_set(mask):
 
 
 def test_a_new_attribute_appears_in_every_table(tmp_path):
-    source = write(tmp_path / "a.jsonl", [{"id": 1, "text": "a cerise scarf and a green anorak"}])
+    source = write(tmp_path / "a.jsonl", [{"id": 1, "text": "a flamingo scarf and a green mackinaw"}])
     dataset = convert(source, dictionaries=EXAMPLES / "dictionaries")
     assert table(dataset).loc[0, ["scarf_color", "scarf_color_any", "torso_color"]].tolist() == [6, 64, 3]
     assert table(dataset, "mapping_matrix").loc[0, "scarf_color"] == 1
@@ -83,7 +83,7 @@ def test_all_faults_come_at_once_by_file_and_entry(tmp_path):
 
 def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     folder = overlay(tmp_path, b"\xef\xbb\xbfsynonyms:\r\n  colour:\r\n    Pink: [Cerise]\r\ncues:\r\n")
-    assert harmonize.extract("a cerise top", folder).labels == {"torso_color": "pink"}
+    assert harmonize.extract("a flamingo top", folder).labels == {"torso_color": "pink"}
 
 
 @pytest.mark.parametrize(

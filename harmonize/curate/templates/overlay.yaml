@@ -4,12 +4,12 @@
 # A word for a value, or for a set such as blue|green. "(sea|ocean) blue" stands for two phrases.
 # synonyms:
 #   colour:
-#     pink: [cerise]
+#     pink: [flamingo]
 
 # A word for a known thing, and a new thing that behaves like a known one.
 # things:
 #   jacket:
-#     words: [anorak]
+#     words: [mackinaw]
 #   wetsuit:
 #     like: jumpsuit
 #     words: [wetsuit]

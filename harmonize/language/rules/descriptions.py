@@ -101,21 +101,21 @@ def adjective_after_its_noun(s: Sentence, p: Phrase) -> None:
 
 @rules.add(
     "{wearing wears in} [{not determiner}* {no_head}]",
-    when=lambda s, p: p.colours,
+    when=lambda s, p: p.colours and (s.cast.has_person or s.recent.phrase.end != p.start - 1 or s.recent.thing >= 0),
     last=True,
-    reads={"dressed in black": "torso_color=black leg_color=black"},
+    reads={"dressed in black": "torso_color=black leg_color=black", "a photo of a room in grey": "torso_color=-"},
 )
 def dressed_in_a_colour(s: Sentence, p: Phrase) -> None:
     s.describe(OUTFIT, OUTFIT, p.words, Relation.DRESSED_IN)
 
 
 @rules.add(
-    "[{not determiner}* {no_head}]",
+    "[{not determiner}* {no_head}] {not answer colon}",
     when=lambda s, p: (
         p.before in classes("boundary colon join human he_or_she unknown")
         or (p.before in classes("in preposition") and s.recent.thing == NOTHING)
     ),
-    reads={"a man, tall": "height=tall", "a man in middle age": "age=35_55"},
+    reads={"a man, tall": "height=tall"},
 )
 def adjective_of_the_person(s: Sentence, p: Phrase) -> None:
     s.describe(PERSON, PERSON, p.words, Relation.AFTER_NOUN)

@@ -18,6 +18,13 @@ rules.recast(
 )
 rules.recast("yes_or_no_is_a_value", "[{question}] {yes negation unsure}", into="colon", reads={"A hat? No.": "hat=no"})
 rules.recast(
+    "open_question",
+    "{boundary colon} [{is} {not boundary question colon}*] {question}",
+    into="filler",
+    sparing="he_or_she",
+    reads={"Is she wearing a dress? Hmm.": "leg_type=- gender=female"},
+)
+rules.recast(
     "question_ends_a_sentence",
     "[{question}]",
     into="stop",

@@ -13,9 +13,10 @@ rules = Rules("People")
 _ANYBODY, _DEFINITE = classes("anybody"), LETTER["definite"]
 _GENDERED = pattern("{man woman any_stranger}")
 _after_a_comma = since_noun("{comma}")
-_is_beside_the_person = ahead(
+is_beside_the_person = ahead(
     """(?: {is action unknown preposition apostrophe_s who}{0,4} {scenery} | {is action}{1,3} {with} | {action} ) {preposition}?
-    (?: {he_or_she} | {her} (?! {colour adjective unknown object wearable body any_detail}) )"""
+    (?: {he_or_she} | {her} (?! {colour adjective unknown object wearable body any_detail}) )
+    | {in} {definite} {scene}"""
 )
 
 
@@ -115,7 +116,7 @@ def first_person_named(s: Sentence, p: Phrase) -> None:
 
 @rules.add(
     "[... {human}]",
-    when=_is_beside_the_person,
+    when=is_beside_the_person,
     decides="who",
     reads={"A man in a hat. The person behind him has a backpack.": "backpack=-"},
 )

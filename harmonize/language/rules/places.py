@@ -93,7 +93,14 @@ def _is_a_layer(s: Sentence, p: Phrase) -> object:
     return s.found.garments and _follows_a_garment(s, p)
 
 
-@rules.add("[{under}]", when=_is_a_layer, reads={"a white top under a blue top": "torso_color=blue torso_color2=white"})
+@rules.add(
+    "[{under}] {not is}",
+    when=_is_a_layer,
+    reads={
+        "a white top under a blue top": "torso_color=blue torso_color2=white",
+        "a red jacket, inside is a black shirt": "torso_color=red",
+    },
+)
 def under_another_garment(s: Sentence, p: Phrase) -> None:
     this, following = s.found.garments[-1], _following(s, p)
     if not following or following.kind in _CLOTHING:

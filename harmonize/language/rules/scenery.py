@@ -4,6 +4,7 @@ from harmonize.language.classes import LETTER
 from harmonize.language.links import NOTHING, Relation
 from harmonize.language.phrases import Phrase
 from harmonize.language.rule import Rules
+from harmonize.language.rules.people import is_beside_the_person
 from harmonize.language.sentence import Mode, Sentence
 
 rules = Rules("Objects and unknown words")
@@ -26,6 +27,15 @@ def sentence_about_the_scene(s: Sentence, p: Phrase) -> None:
     reads={"A man walks. A snowman with a hat stands there.": "hat=-"},
 )
 def sentence_about_something_else(s: Sentence, p: Phrase) -> None:
+    s.other = True
+
+
+@rules.add(
+    "{boundary} [{determiner} {not colour}* {unknown}]",
+    when=lambda s, p: s.cast.has_person and is_beside_the_person(s, p),
+    reads={"A girl walks. The zzz next to her has a bag.": "luggage=-"},
+)
+def unknown_neighbour(s: Sentence, p: Phrase) -> None:
     s.other = True
 
 

@@ -30,15 +30,6 @@ def _opens_a_clause(s: Sentence, nouns: tuple[int, ...]) -> None:
 
 
 @rules.add(
-    "[... {attributive_body}]",
-    last=True,
-    reads={"the man, dark haired, is short": "height=short", "she is dark haired, short": "hair_length=-"},
-)
-def adjective_is_no_topic(s: Sentence, p: Phrase) -> None:
-    s.recent.phrase = p
-
-
-@rules.add(
     "[... {any_detail}]",
     when=lambda s, p: s.clause.mode is Mode.PREDICATE,
     last=True,

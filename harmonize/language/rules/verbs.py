@@ -44,7 +44,7 @@ def who_is_the_last_person(s: Sentence, p: Phrase) -> None:
     _VERB,
     when=lambda s, p: s.other and s.recent.phrase.determiner == LETTER["their"] and s.recent.phrase.end == p.start,
     decides="subject",
-    reads={"the woman, whose husband is in blue, wears a red top": "torso_color=red"},
+    reads={"the woman, whose husband wears a hat, wears a red top": "torso_color=red hat=-"},
 )
 def whose_opens_an_aside(s: Sentence, p: Phrase) -> None:
     _take_subject(s, Subject(THE_PERSON, s.other))
@@ -73,9 +73,7 @@ def same_subject_again(s: Sentence, p: Phrase) -> None:
     _take_subject(s, s.clause.subject)
 
 
-@rules.add(
-    _VERB, decides="subject", reads={"he wears a hat. The man in a coat has jeans his coat is red": "torso_color=red"}
-)
+@rules.add(_VERB, decides="subject", reads={"he has jeans, coat is long and is red": "torso_color=red"})
 def subject_just_before(s: Sentence, p: Phrase) -> None:
     _take_subject(s, Subject(s.clause.topic, s.other))
 
@@ -172,6 +170,11 @@ def but_corrects_a_predicate(s: Sentence, p: Phrase) -> None:
 )
 def new_clause(s: Sentence, p: Phrase) -> None:
     s.clause.mode = Mode.SUBJECT
+
+
+@rules.add("[{break}] {indefinite}", reads={"a woman stands where a mannequin wears a red gown": "torso_color=-"})
+def new_subject(s: Sentence, p: Phrase) -> None:
+    s.clause.waiting = None
 
 
 @rules.add("[{soft_stop}]", reads={"A man beside a woman. Red coat, with a logo on it.": "torso_color=red"})
