@@ -7,7 +7,9 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 demo: .venv/.base
 	$(BIN)/harmonize explain "A tall man in a navy jacket over a white t-shirt, with dark pants and no hat."
 	@echo
-	$(BIN)/harmonize convert examples/captions.csv -o out/demo --overwrite
+	test -d out/sample/market || $(BIN)/python examples/make_sample.py out/sample
+	$(BIN)/harmonize run examples/job.yaml --overwrite
+	$(BIN)/harmonize suspects out/demo
 
 test: lint
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile

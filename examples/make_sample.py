@@ -7,6 +7,7 @@ DIR/photos holds crops with no labels, and DIR/frames whole frames, whose boxes 
 import json
 import random
 import sys
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -93,7 +94,7 @@ def _make_frames(folder: Path, cast: list[Person], draw: random.Random) -> None:
     (folder / "boxes.csv").write_text("\n".join(lines))
 
 
-def make(folder: Path, persons: int = 120, seed: int = 0) -> None:
+def make(folder: Path, persons: int = 120, seed: int = 0, mislabelled: Collection[int] = ()) -> None:
     draw = random.Random(seed)
 
     def someone() -> Person:
@@ -104,7 +105,8 @@ def make(folder: Path, persons: int = 120, seed: int = 0) -> None:
     records = []
     for number in range(1, persons + 1):
         person, split = someone(), "test" if number % 3 == 0 else "train"
-        labels[split].append({"image_index": f"{number:04}", **market_labels(person)})
+        labelled = person._replace(top=TOPS[TOPS.index(person.top) - 1]) if number in mislabelled else person
+        labels[split].append({"image_index": f"{number:04}", **market_labels(labelled)})
         # Three persons pass each camera together, so that frames hold company.
         names = [f"{number:04}_c{camera}s1_{(number + 2) // 9 * 3 + number % 3:06}_00.jpg" for camera in (1, 2, 3, 4)]
         for turn, name in enumerate(names):
@@ -138,4 +140,4 @@ def make(folder: Path, persons: int = 120, seed: int = 0) -> None:
 
 
 if __name__ == "__main__":
-    make(Path(sys.argv[1]))
+    make(Path(sys.argv[1]), mislabelled=(20, 40, 80))

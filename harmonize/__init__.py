@@ -16,14 +16,19 @@ __all__ = [
     "Traces",
     "cache_root",
     "convert",
+    "diff",
     "export",
     "extract",
     "extract_column",
     "extract_many",
     "image_facts",
+    "labelled_images",
     "likeliest_parts",
     "merge",
     "read_columns",
+    "run",
+    "select",
+    "suspects",
     "traces",
     "validate",
     "with_arrived_images",
@@ -34,13 +39,18 @@ if TYPE_CHECKING:
     from harmonize.api import Claim, Reading, extract, extract_many
     from harmonize.errors import HarmonizeError
     from harmonize.exporting.formats import export
+    from harmonize.exporting.labels import labelled_images
     from harmonize.jobs.converting import convert
     from harmonize.jobs.merging import merge, with_arrived_images
     from harmonize.jobs.predictions import write_predictions
+    from harmonize.jobs.selecting import select
     from harmonize.label_columns import extract_column
     from harmonize.persons.fingerprints import image_facts
     from harmonize.persons.traces import Traces, traces
+    from harmonize.quality.diff import diff
+    from harmonize.quality.suspects import suspects
     from harmonize.quality.validating import validate
+    from harmonize.running.running import run
     from harmonize.scheme.dictionaries import Dictionaries
     from harmonize.scheme.values import Scheme
     from harmonize.sources.named_columns import read_columns
@@ -62,6 +72,11 @@ else:
             "tables.likeliest": "likeliest_parts",
             "tables.remote": "cache_root",
             "quality.validating": "validate",
+            "jobs.selecting": "select",
+            "quality.diff": "diff",
+            "quality.suspects": "suspects",
+            "running.running": "run",
+            "exporting.labels": "labelled_images",
             "errors": "HarmonizeError",
             "exporting.formats": "export",
             "label_columns": "extract_column",

@@ -31,6 +31,9 @@ class Claims(NamedTuple):
         """The same claims, where row n was `rows[n]` of a larger batch."""
         return self._replace(row=np.array(rows, np.int64)[self.row])
 
+    def where(self, chosen: NDArray[np.bool_]) -> "Claims":
+        return Claims._make([*(column[chosen] for column in self[:6]), self.rules])
+
     @staticmethod
     def join(several: Sequence["Claims"]) -> "Claims":
         if len(several) == 1:
@@ -41,7 +44,7 @@ class Claims(NamedTuple):
             columns.append(np.stack([*claims[:5], claims.rule + len(rules)]))
             rules += claims.rules
         joined = np.concatenate(columns, axis=1)
-        row, attribute, mask, start, end, rule = joined[:, np.argsort(joined[0], kind="stable")]
+        row, attribute, mask, start, end, rule = joined[:, np.lexsort((joined[1], joined[0]))]
         return Claims(row, attribute, mask, start, end, rule, rules)
 
 

@@ -16,7 +16,8 @@ ANY, SUPPORT, CONFLICT = SUFFIXES = ("_any", "_support", "_conflict")
 
 # Weakest first: a person belongs to the last of these that any of their rows names.
 SPLITS = ("train", "val", "test")
-EXCLUDED = "excluded"
+EXCLUDED, NO_SPLIT = "excluded", "none"
 ROLES = ("query", "gallery", "gt_bbox", "distractor", "junk")
 ORIGINS = ("text", "label", "predicted")
 UNKNOWN = -1
+CORRECTION = "correction"  # begins the rule of a corrected claim

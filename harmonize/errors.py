@@ -1,5 +1,10 @@
 """The one kind of error that is the user's to mend."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
 DRAFT_HINT = "`harmonize dictionary init DIR --for SOURCE` drafts a crosswalk for its codes"
 
 
@@ -22,3 +27,18 @@ def require_extra(extra: str, *modules: str) -> None:
             f"this needs the [{extra}] extra ({missing[0]} is not installed); "
             f"in a clone of the project, run: pip install '.[{extra}]'"
         )
+
+
+def faults_of(error: "ValidationError") -> str:
+    """pydantic's findings, each with its place."""
+    found = (
+        (".".join(map(str, fault["loc"])), "unknown key" if fault["type"] == "extra_forbidden" else fault["msg"])
+        for fault in error.errors()
+    )
+    return "; ".join(
+        ": ".join(filter(None, [place, problem.removeprefix("Value error, ")])) for place, problem in found
+    )
+
+
+class BreachError(HarmonizeError):
+    """The input could be read, and what it gave failed a check."""

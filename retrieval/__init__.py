@@ -21,6 +21,7 @@ __all__ = [
     "load_run",
     "open_query_image",
     "parse_box",
+    "person_images",
     "train",
     "use_device",
 ]
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from retrieval.comparing import compare
     from retrieval.config import Config, load_config
     from retrieval.data.images import open_query_image, parse_box
+    from retrieval.data.person_images import person_images
     from retrieval.devices import use_device
     from retrieval.evaluation.run import evaluate
     from retrieval.model.checkpoint import Run, load_run
@@ -47,6 +49,7 @@ else:
             "model.detection": "load_detector",
             "evaluation.run": "evaluate",
             "data.images": "open_query_image parse_box",
+            "data.person_images": "person_images",
             "model.checkpoint": "Run load_run",
             "baselines.lsscdl": "Lsscdl",
             "search.indexing": "annotate build_index",

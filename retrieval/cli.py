@@ -45,10 +45,6 @@ ConfigFile = Annotated[Path | None, typer.Option(metavar="FILE", help="YAML sett
 Overrides = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="One setting.")]
 
 
-def _names(given: list[str] | None) -> list[str]:
-    return [name.strip() for names in given or [] for name in names.split(",") if name.strip()]
-
-
 @app.command()
 def train(
     dataset: DatasetArgument,
@@ -58,16 +54,20 @@ def train(
     overrides: Overrides = None,
     sources: Sources = None,
     image_root: ImageRootsOption = None,
+    as_json: JsonOption = False,
     device: Device = None,
 ) -> None:
     """Train on a dataset's train rows. The same command resumes a run that was stopped."""
     opened = harmonize.Dataset(dataset, terminal.image_roots(image_root))
-    run = retrieval.train(opened, output, retrieval.load_config(preset, config, overrides or []), _names(sources))
+    run = retrieval.train(
+        opened, output, retrieval.load_config(preset, config, overrides or []), terminal.names(sources)
+    )
     assert run.info
     if os.environ.get("RANK", "0") == "0":  # once, under torchrun
-        print(
+        line = (
             f"Wrote {output}, with the weights of step {run.info.validation['main.step']:,.0f}, which validated best."
         )
+        terminal.say(as_json, {"output": str(output), "validation": run.info.validation}, line)
 
 
 @app.command()
@@ -95,7 +95,12 @@ def evaluate(
     from retrieval.model.detection import DEFAULT_DETECTOR
 
     found = retrieval.evaluate(
-        loaded, opened, _names(protocols), _names(sources), results or folder, detector=detector or DEFAULT_DETECTOR
+        loaded,
+        opened,
+        terminal.names(protocols),
+        terminal.names(sources),
+        results or folder,
+        detector=detector or DEFAULT_DETECTOR,
     )
     if as_json:
         terminal.print_json(found)
@@ -129,7 +134,7 @@ def compare(
         harmonize.Dataset(dataset, terminal.image_roots(image_root)),
         retrieval.load_config(preset, config, overrides or []),
     )
-    found = retrieval.compare(opened, output, settings, _names(sources), _names(unseen), seeds)
+    found = retrieval.compare(opened, output, settings, terminal.names(sources), terminal.names(unseen), seeds)
     if as_json:
         terminal.print_json([line._asdict() for line in found])
     else:

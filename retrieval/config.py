@@ -19,6 +19,7 @@ from pydantic import (
 )
 
 from harmonize import HarmonizeError
+from harmonize.errors import faults_of
 from retrieval.devices import best_device
 from retrieval.losses.table import Losses
 from retrieval.settings import Settings
@@ -205,10 +206,4 @@ def load_config(preset: str | None = None, file: Path | None = None, overrides: 
     try:
         return Config.model_validate(settings)
     except ValidationError as error:
-        faults = (
-            f"{'.'.join(map(str, f['loc']))}: {'unknown key' if f['type'] == 'extra_forbidden' else f['msg']}".replace(
-                "Value error, ", ""
-            ).removeprefix(": ")
-            for f in error.errors()
-        )
-        raise HarmonizeError(f"the configuration has faults: {'; '.join(faults)}") from None
+        raise HarmonizeError(f"the configuration has faults: {faults_of(error)}") from None

@@ -2,6 +2,9 @@
 
 sources:
   market-1501:
+    fields: [gender, hair, up, down, clothes, hat, backpack, bag, handbag, age, upblack, upwhite, upred, uppurple,
+             upyellow, upgray, upblue, upgreen, downblack, downwhite, downpink, downpurple, downyellow, downgray,
+             downblue, downgreen, downbrown]
     silent: [1]  # no listed colour mostly means multicoloured, so a "no" rules nothing out
     links:
       - {on: person, match: '^0*([1-9]\d*)$', key: 'market-1501/\1'}

@@ -2,6 +2,9 @@
 
 sources:
   pa-100k:
+    fields: [Female, AgeOver60, Age18-60, AgeLess18, Front, Side, Back, Hat, Glasses, HandBag, ShoulderBag, Backpack,
+             HoldObjectsInFront, ShortSleeve, LongSleeve, UpperStride, UpperLogo, UpperPlaid, UpperSplice,
+             LowerStripe, LowerPattern, LongCoat, Trousers, Shorts, Skirt&Dress, boots]
     silent: [0]
     links:
       - {on: record, match: '^(\d{6})\.jpg$', key: 'pa-100k-image/\1'}
@@ -11,7 +14,7 @@ sources:
       Age18-60: {1: {}}  # overlaps all five bands
       AgeOver60: {1: {age: over_50}}
       Hat: {0: {hat: no}, 1: {hat: yes}}
-      Glasses: {0: {glasses: no}, 1: {glasses: yes}}
+      Glasses: {0: {glasses: no}, 1: {glasses: yes, glasses_kind: clear in clear|sun}}
       Backpack: {0: {backpack: no}, 1: {backpack: yes, luggage: yes, bag_kind: backpack}}
       HandBag+ShoulderBag+Backpack+HoldObjectsInFront: {0+0+0+0: {luggage: no}}
       HandBag: {1: {luggage: yes, bag_kind: handbag in handbag|briefcase|shopping_bag}}

@@ -2,13 +2,32 @@
 
 sources:
   peta:
+    # Published results use the first 35.
+    fields: [personalLess30, personalLess45, personalLess60, personalLarger60, carryingBackpack, carryingOther,
+             lowerBodyCasual, upperBodyCasual, lowerBodyFormal, upperBodyFormal, accessoryHat, upperBodyJacket,
+             lowerBodyJeans, footwearLeatherShoes, upperBodyLogo, hairLong, personalMale, carryingMessengerBag,
+             accessoryMuffler, accessoryNothing, carryingNothing, upperBodyPlaid, carryingPlasticBags,
+             footwearSandals, footwearShoes, lowerBodyShorts, upperBodyShortSleeve, lowerBodyShortSkirt,
+             footwearSneaker, upperBodyThinStripes, accessorySunglasses, lowerBodyTrousers, upperBodyTshirt,
+             upperBodyOther, upperBodyVNeck, upperBodyBlack, upperBodyBlue, upperBodyBrown, upperBodyGreen,
+             upperBodyGrey, upperBodyOrange, upperBodyPink, upperBodyPurple, upperBodyRed, upperBodyWhite,
+             upperBodyYellow, lowerBodyBlack, lowerBodyBlue, lowerBodyBrown, lowerBodyGreen, lowerBodyGrey,
+             lowerBodyOrange, lowerBodyPink, lowerBodyPurple, lowerBodyRed, lowerBodyWhite, lowerBodyYellow,
+             hairBlack, hairBlue, hairBrown, hairGreen, hairGrey, hairOrange, hairPink, hairPurple, hairRed,
+             hairWhite, hairYellow, footwearBlack, footwearBlue, footwearBrown, footwearGreen, footwearGrey,
+             footwearOrange, footwearPink, footwearPurple, footwearRed, footwearWhite, footwearYellow,
+             accessoryHeadphone, personalLess15, carryingBabyBuggy, hairBald, footwearBoots, lowerBodyCapri,
+             carryingShoppingTro, carryingUmbrella, personalFemale, carryingFolder, accessoryHairBand,
+             lowerBodyHotPants, accessoryKerchief, lowerBodyLongSkirt, upperBodyLongSleeve, lowerBodyPlaid,
+             lowerBodyThinStripes, carryingLuggageCase, upperBodyNoSleeve, hairShort, footwearStocking,
+             upperBodySuit, carryingSuitcase, lowerBodySuits, upperBodySweater, upperBodyThickStripes]
     links:
       - {on: person, match: '^VIPeR/(\d+)$', key: 'viper/\1'}
       - {on: record, match: '^(\d+)$', key: 'peta-image/\1'}
     labels:
       accessoryHat: {1: {hat: yes}, 0: {hat: no}}
       carryingBackpack: {1: {backpack: yes, luggage: yes, bag_kind: backpack}, 0: {backpack: no}}
-      accessorySunglasses: {1: {glasses: yes}}  # clear glasses are not labelled, so 0 says nothing
+      accessorySunglasses: {1: {glasses: yes, glasses_kind: sun}}  # clear glasses are not labelled, so 0 says nothing
       personalMale: {1: {gender: male}}
       personalFemale: {1: {gender: female}}
       personalLess15: {1: {age: under_20}}

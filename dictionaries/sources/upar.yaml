@@ -34,8 +34,8 @@ sources:
       Age-Young: {1: {age: under_20}}
       Age-Old: {1: {age: over_50}}
       Accessory-Bag: {1: {luggage: yes, bag_kind: handbag|shoulder_bag|briefcase|suitcase|shopping_bag}}
-      Accessory-Glasses-Normal: {1: {glasses: yes}}
-      Accessory-Glasses-Sun: {1: {glasses: yes}}
+      Accessory-Glasses-Normal: {1: {glasses: yes, glasses_kind: clear}}
+      Accessory-Glasses-Sun: {1: {glasses: yes, glasses_kind: sun}}
       Hair-Length-Bald: {1: {hair_length: bald}}
       Hair-Length-Short: {1: {hair_length: short in short|medium}}
       Hair-Length-Long: {1: {hair_length: long in medium|long}}

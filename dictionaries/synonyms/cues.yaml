@@ -18,13 +18,13 @@ cues:
             bundled (up|) in, wrapped in, lsw, last seen (wearing|in), styled with, teamed with, layering,
             layered with, outfitted in, bundled into]
   wears: [wears, wore, (has|have|had) on, dons, dresses in, (has|have|had) worn, sports a, donned, (went|goes) out in,
-          puts on]
+          puts on, s got on, (has|have) got on]
   in: [in, all, (dressed|dress|clad|clothed) (up|) in]
   with: [covered (in|with), with, having, featuring, including, bearing, along with, paired with, w, w /,
          (followed|accompanied) (by|via|with), accompanied by way of, (followed|accompanied) (by|via) way of,
          together with, (matched|combined|complemented|finished off|completed|coupled|pairing|pairs) (with|by),
          consisting of, paired of, (decorated|embroidered|spliced|trimmed|lined|adorned|emblazoned) with,
-         there (is|are|s), followed by means of, (joined|patched) with]
+         there (is|are|s), followed by means of, (joined|patched) with, (edged|wrapped) (by|with|in)]
   has: [has, have, had, got, features, contains, includes, consists of, comprises, bears, displays, (is|are) full of,
         (the|each|its) (back|front|side|chest) (has|shows|bears|features)]
   carrying: [holding up, carrying, holding, carry, hold, clutching, toting, grasping, gripping, dragging, pulling,
@@ -34,7 +34,8 @@ cues:
             hauls, grabs, lifts]
   is: [is, are, was, were, be, being, am, re, (appears|appear|appeared|seems|seem|seemed|looks|look) to be, appears,
        appear, seems, seem, looks, look, (looks|look|looked|dressed) like, looked, cut, kept, worn, described as,
-       (reported|said|believed|thought|estimated) (to be|as), remains, presents as]
+       (reported|said|believed|thought|estimated) (to be|as), remains, presents as, turned to, already turned,
+       (sunburned|sunned|tanned) to, perceived to be]
   apostrophe_s: [s]
   action: [walking, walks, walk, walked, standing, stands, stand, stood, sitting, sits, running, runs, riding, rides,
            talking, talks, going, goes, moving, crossing, crosses, looking, facing, faces, waiting, waits, leaning,
@@ -42,12 +43,13 @@ cues:
            smiling, eating, drinking, putting, puts, put, striding, seen, shows, stopped, stops,
            (pushed|rolled) (up|) to $his (elbow|elbows), depicts, captures, showing, pictured, walks away, hurrying,
            pedalling, pedaling, sweeping, entering, leaving, exiting, climbing, pauses, strides, strolls, moves, jogs,
-           gathered, pulled back, tied back, combed, swept, slicked back, folded, revealing, reveals, exposing]
+           gathered, pulled back, tied back, combed, swept, slicked back, folded, revealing, reveals, exposing,
+           (dresses|dress) like]
   negation: [no, not, without, isn t, isnt, aren t, wasn t, doesn t, doesnt, don t, didn t, hasn t, never, no longer,
              w / o, can t, couldn t, won t, cannot, neither, nor, none, lacks, instead of, rather than,
              (took|taken|takes|taking) off, removed, "false", absent, nil, no (sign|signs|evidence|trace) of, lacking,
              minus, nothing like, not even, (lost|dropped|ditched|discarded), free of, zero, (don t|do not) see, neg,
-             ": n"]
+             ": n", did not (take|bring)]
   scenery: [my, by, past, near, beside, besides, next to, behind, in front of, ahead of, toward, towards, at, among,
             alongside, against, passing, passes, opposite, following, follows, close to, away from, watching, watches,
             (talking|talks|speaking|speaks|chatting) (to|with), full of, (rack|racks|display|pile) of, selling, sells,
@@ -106,7 +108,8 @@ cues:
   # After a thing: the person does not have it.
   elsewhere: [left (on|at|in|behind|by), (lies|lying|lay) (on|in|beside|next to|nearby), on display, for sale,
               (hangs|hanging|hung) (on|from) (a|the) (hook|rack|wall|chair|hanger|door),
-              was (left|found|dropped|discarded|stolen), (has been|) set (aside|down), found (on|in|at)]
+              was (left|found|dropped|discarded|stolen), (has been|) set (aside|down), found (on|in|at),
+              belonging to (someone|somebody) else, belongs to (someone|somebody|the|another)]
   # A sentence that opens with one of these, once the person is known, is not about them.
   scene: [background, backdrop, setting, surroundings, environment, scene, location, storefront, shop window,
           window display, billboard, advertisement, poster, weather, lighting, other people, bystanders]
@@ -173,7 +176,8 @@ cues:
              (clean|close) shaven, hawaiian, african american, (south|east|southeast) asian, aboriginal,
              pacific islander, polynesian, maori, mediterranean,
              (ripped|torn|holes|worn|faded|rips) (at|on) (the|both) (knee|knees), sun protection, gauze, permed,
-             lattice, quick dry, soft, soft bottom, frameless, above average, below average, kinky]
+             lattice, quick dry, soft, soft bottom, frameless, above average, below average, kinky,
+             (muddy|dirty|wet|stained) (at|on) (the|both) (knee|knees)]
   # Nouns that are no part of a description, so that their colours go nowhere else.
   object: [wallet, envelope, document, container, binder, trophy, plants, rail, step, rifle, clipboard, gate, hanger,
            direction, ice cream, bottle cap, phone, cellphone, cell phone, smartphone, mobile, umbrella, book, books,
@@ -195,7 +199,7 @@ cues:
            forehead, chin, ears, ankles, hips, thighs, lips, teeth, nose, belongings, accessories, north face, sledge,
            (on|at) (the|) bottom, the bottom (edge|of), the bottom, years,
            (black and white|grainy) (footage|frame|video), (the|this) black and white (image|photo|picture), ic1, ic2,
-           ic3, ic4, ic5, ic6]
+           ic3, ic4, ic5, ic6, palette, two wheeler, pixels (tall|high|wide), (ironing|crease) (line|lines)]
   # Objects that a text may be about. If one is its subject and it mentions nobody, it gives no values.
   non_person: [$non_person, cat, monkey, animal]
 

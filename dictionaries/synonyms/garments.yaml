@@ -28,7 +28,7 @@ things:
     words: [shirt, shirts, henley, bush shirt, guayabera]
   buttoned_shirt:
     like: top
-    words: [(dress|oxford) shirt, (flannel|flannelette|button up|button down|business) shirt, flanno]
+    words: [(dress|oxford) shirt, (flannel|flannelette|button up|button down|business) shirt, flanno, flannie]
     attributive: [button (up|down), flannel]
   blouse:
     like: top
@@ -92,7 +92,7 @@ things:
              (tracksuit|track|jogging|jogger|pajama|pyjama|track suit) bottoms,
              (pajama|pyjama|scrub|suit) (pants|trousers), salwar, shalwar, salwars, palazzo, palazzos, plazo, plazzo,
              churidar, churidars, patiala, cords, combats, breeches, jodhpurs, britches, bib overalls, trews, daks,
-             long johns, pajama, pyjama, overtrousers, over trousers]
+             long johns, pajama, pyjama, overtrousers, over trousers, trs]
     when:
       leg_type:
         shorts: [short, shorter, half]
@@ -210,11 +210,11 @@ things:
     own_colour: true
     plural: [sneakers, sneaker, trainers, nikes, runners, high tops, kicks,
              (tennis|running|athletic|sport|sports|gym|basketball|training|track) (shoes|shoe), converse, chucks,
-             vans shoes, jordans, air (max|force ones|forces), hi tops, sandshoes, takkies]
+             vans shoes, jordans, air (max|force ones|forces), hi tops, sandshoes, takkies, spikes]
   boots:
     like: footwear
     plural: [boots, boot, booties, galoshes, wellies, longboots, snowboots, snowshoes, uggs, wellingtons, gumboots,
-             timberlands, (doc|dr) martens, workboots, rainboots, bootie, blundstones]
+             timberlands, (doc|dr) martens, workboots, rainboots, bootie, blundstones, steel (caps|toes)]
   sandals:
     like: footwear
     own_colour: true
@@ -236,8 +236,11 @@ things:
     kind: garment
     implies: {glasses: yes}
     denies: {glasses: no}
-    plural: [glasses, eyeglasses, eye glasses, eyeglass, sunglasses, sun glasses, spectacles, specs, shades, goggles,
-             eyewear, sunnies, aviators, bifocals, glares, eye wear, spectacle, sunglass, ray bans]
+    plural: [glasses, eyeglasses, eye glasses, eyeglass, spectacles, specs, goggles, eyewear, bifocals, eye wear,
+             spectacle]
+  sunglasses:
+    like: glasses
+    plural: [sunglasses, sunglass, sun glasses, shades, sunnies, aviators, glares, ray bans]
 
   # These belong to no region. They are listed so that their colours go nowhere else.
   scarf: {kind: garment, words: [scarf, scarves, shawl, muffler, headscarf, head scarf, hijab, bandana, bandanna,
@@ -322,7 +325,8 @@ things:
     attributive: [sleeve, sleeved]
     when:
       torso_type:
-        long_sleeve: [long, longer, full, full length, $very long, complete, whole, wrist length]
+        long_sleeve: [long, longer, full, full length, $very long, complete, whole, wrist length,
+                      $upto $his (wrist|wrists)]
         short_sleeve: [short, shorter, half, elbow length, $very short, $upto $his (elbow|elbows), elbow, capped]
         long_sleeve|short_sleeve: [(three|3|3 /) (quarter|quarters|fourths|4) (length|), mid length, quarter length,
                                    (3|3 /) 4th (length|), three fourth (length|), seven point]

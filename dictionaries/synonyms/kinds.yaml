@@ -12,6 +12,9 @@ attributes:
     of: any_bag
     codes: {backpack: 0, handbag: 1, shoulder_bag: 2, briefcase: 3, suitcase: 4, shopping_bag: 5}
   bag_color: {of: any_bag, values: colour}
+  glasses_kind:
+    of: glasses
+    codes: {clear: 0, sun: 1}
 
 things:
   t_shirt: {implies: {upper_kind: t_shirt}}
@@ -35,6 +38,10 @@ things:
   flats: {implies: {footwear_kind: flats}}
   dress_shoes: {implies: {footwear_kind: dress_shoes}}
 
+  glasses: {when: {glasses_kind: {sun: [tinted, mirrored], clear: [clear, prescription]}}}
+  sunglasses: {implies: {glasses_kind: sun}}
+
+  any_bag: {when: {bag_kind: {suitcase: [wheeling]}}}
   backpack: {implies: {bag_kind: backpack}}
   handbag: {implies: {bag_kind: handbag}}
   purse: {implies: {bag_kind: handbag|shoulder_bag}}

@@ -6,12 +6,12 @@ things:
     kind: person
     covers: {person: 1}
     words: [person, pedestrian, individual, adult, subject, suspect, student, walker, passerby, shopper, cyclist,
-            guard, clerk, cashier, vendor, driver, commuter, jogger, nurse, worker, officer, traveler, traveller,
-            tourist, customer, (man|male) or (a|) (woman|female), (woman|female) or (a|) (man|male), boy or (a|) girl,
-            girl or (a|) boy, wearer, rider, runner, hiker, skater, skateboarder, motorcyclist, passenger, employee,
-            courier, patient, doctor, teacher, visitor, guest, resident, offender, poi, susp, thief, shoplifter,
-            intruder, trespasser, hunter, bushwalker, assistant, attendant, athlete, (a|the|this|lone|single) figure,
-            human, misper, model, steward, farmer, player, artist, owner]
+            guard, driver, commuter, jogger, nurse, worker, officer, traveler, traveller, tourist, customer,
+            (man|male) or (a|) (woman|female), (woman|female) or (a|) (man|male), boy or (a|) girl, girl or (a|) boy,
+            wearer, rider, runner, hiker, skater, skateboarder, motorcyclist, passenger, employee, courier, patient,
+            doctor, teacher, visitor, guest, resident, offender, poi, susp, thief, shoplifter, intruder, trespasser,
+            hunter, bushwalker, assistant, athlete, (a|the|this|lone|single) figure, human, misper, model, farmer,
+            player, artist, owner]
     when:
       hair_color:
         blonde: [blond, blonde]
@@ -71,11 +71,14 @@ things:
     like: person
     kind: stranger
     words: [friend, companion, partner, colleague, parent, sibling, cousin, neighbor, neighbour, spouse, grandparent,
-            (another|the other|a second|the second) (one|person|pedestrian), classmate, coworker, bystander]
+            (another|the other|a second|the second) (one|person|pedestrian), classmate, coworker, bystander, caddie,
+            chauffeur, butcher, barista, receptionist, shopkeeper, bouncer, conductor, vendor, cashier, clerk,
+            attendant, steward]
     plural: [people, others, crowd, friends, children, kids, pedestrians, persons, couple, mannequin, mannequins,
-             statue, doll, (someone|somebody|everyone) else, witness, witnesses, caller, complainant, officers, police,
-             shoppers, commuters, passengers, passersby, passers by, students, customers, diners, workers, tourists,
-             travelers, travellers, spectators, onlookers, colleagues, individuals, figures in the (background|distance)]
+             statue, doll, (someone|somebody|everyone) else, witness, witnesses, caller, complainant, officers,
+             police, shoppers, commuters, passengers, passersby, passers by, students, customers, diners, workers,
+             tourists, travelers, travellers, spectators, onlookers, colleagues, individuals,
+             figures in the (background|distance), victim]
   baby: {like: stranger, implies: {age: under_20}, words: [baby, infant]}
   male_stranger:
     like: stranger
@@ -222,4 +225,5 @@ things:
             no (carried|) (items|belongings) (are|) (carried|visible),
             (not|isn t) (carrying|holding) any (items|belongings),
             (doesn t|does not) (appear|seem) to be (carrying|holding) (anything|any items),
-            (doesn t|does not) (take|carry) any (thing|things), (wasn t|weren t|aren t) carrying anything]
+            (doesn t|does not) (take|carry) any (thing|things), (wasn t|weren t|aren t) carrying anything,
+            "(carried items|carrying|bags carried) : (none|nothing)"]

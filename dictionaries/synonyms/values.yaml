@@ -4,7 +4,7 @@
 # A phrase may hold choices: "(a|b|) c" is "a c", "b c" and "c". Hyphens count as spaces.
 
 patterns:
-  very: (very|really|extremely|super|incredibly|unusually)
+  very: (very|v|really|extremely|super|incredibly|unusually)
   his: (his|her|the|their|)
   inhis: in (his|her|their) (early|mid|late|)
   side: (left|right|)

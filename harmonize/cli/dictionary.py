@@ -8,8 +8,9 @@ import typer
 
 import harmonize
 from harmonize import terminal
+from harmonize.cli.quality import print_changes
 from harmonize.cli.reading_options import with_reading_options
-from harmonize.terminal import DatasetArgument, DictionariesOption, ImageRootsOption, JsonOption, OverwriteOption
+from harmonize.terminal import DictionariesOption, JsonOption, OverwriteOption
 
 if TYPE_CHECKING:
     from harmonize.curate.corpus import Corpus
@@ -19,7 +20,6 @@ Sources = Annotated[
     list[str], typer.Argument(metavar="SOURCE...", help="Caption files, folders or converted datasets.")
 ]
 Edited = Annotated[Path, typer.Option("--dictionaries", metavar="DIR", help="Your YAML files.")]
-SHOWN_CHANGES = 25
 
 
 def _read(sources: list[str], options: "harmonize.ReadOptions", dictionaries: "harmonize.Dictionaries") -> "Corpus":
@@ -35,6 +35,7 @@ def init(
     coded: Annotated[
         str | None, typer.Option("--for", metavar="SOURCE", help="Draft a crosswalk for its labels.")
     ] = None,
+    as_json: JsonOption = False,
     *,
     options: "harmonize.ReadOptions",
 ) -> None:
@@ -42,14 +43,17 @@ def init(
     from harmonize.curate import drafting, overlay
 
     if not coded:
-        print(f"Wrote {overlay.init(folder)}. Use it with --dictionaries {folder}")
+        file = overlay.init(folder)
+        terminal.say(as_json, {"output": str(file)}, f"Wrote {file}. Use it with --dictionaries {folder}")
         return
     made = drafting.draft(coded, options, harmonize.Dictionaries.load(folder if any(folder.glob("*.y*ml")) else None))
     values = sum(map(len, made.counts.values()))
-    print(
-        f"Wrote {drafting.write_draft(folder, made)}: {len(made.counts):,} columns, {values:,} values, {len(made.proposals):,} with a proposal.",
+    file = drafting.write_draft(folder, made)
+    terminal.say(
+        as_json,
+        {"output": str(file), "columns": len(made.counts), "values": values, "proposals": len(made.proposals)},
+        f"Wrote {file}: {len(made.counts):,} columns, {values:,} values, {len(made.proposals):,} with a proposal.",
         f"Check and complete it, then convert with --dictionaries {folder}",
-        sep="\n",
     )
 
 
@@ -115,7 +119,13 @@ def suggest(
         output.parent.mkdir(parents=True, exist_ok=True)
         output.write_text(found.overlay(), encoding="utf-8")
     if as_json:
-        terminal.print_json({"suggestions": [s.plain() for s in found.entries], "passed_over": found.passed_over})
+        terminal.print_json(
+            {
+                "suggestions": [s.plain() for s in found.entries],
+                "unknown": found.unknown,
+                "passed_over": found.passed_over,
+            }
+        )
         return
     rows = (
         [s.word, s.changes, ".".join((p := s.proposals[0]).entry.path), p.confidence, p.basis, s.excerpt()]
@@ -124,6 +134,10 @@ def suggest(
     terminal.print_table(
         ["word", "changes", "proposed entry", "sure", "why", "example"], rows, f"Suggestions from {corpus.size}"
     )
+    if found.unknown:
+        print(
+            "\nOther unknown words, with no guess:", ", ".join(f"{word} ({uses:,})" for word, uses, _ in found.unknown)
+        )
     if found.passed_over:
         terminal.print_table(
             ["pair", "times", "example"],
@@ -158,19 +172,14 @@ def diff(
     corpus = _read(sources, options, after)
     result = compare(corpus.texts, before, after, read_gold(gold, after.scheme) if gold else None)
     if as_json:
-        terminal.print_json(asdict(result))
+        terminal.print_json(asdict(result) | {"changes": [vars(c) | {"descriptions": c.count} for c in result.changes]})
         return
     print(
         f"{result.changed:,} of {corpus.size} change.",
         *(f"{name} {count:,}" for name, count in result.by_attribute.items()),
         sep="  ",
     )
-    if rows := [
-        [c.attribute, c.old or "-", c.new or "-", c.descriptions, c.samples[0]] for c in result.changes[:SHOWN_CHANGES]
-    ]:
-        terminal.print_table(
-            ["attribute", "old", "new", "descriptions", "example"], rows, "The commonest changes; --json lists all"
-        )
+    print_changes(result.changes, "descriptions", "The commonest changes; --json lists all")
     for measure in ("f1", "rows_wholly_right") if result.gold else ():
         print(f"{measure} on {gold}: {result.gold['before'][measure]:.4f} -> {result.gold['after'][measure]:.4f}")
 
@@ -178,15 +187,24 @@ def diff(
 @with_reading_options
 def curate(
     sources: Sources,
-    dictionaries: Edited,
+    dictionaries: Edited = Path("dictionaries"),
     gold: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Where corrected rows go. Default: DIR/gold.jsonl.")
     ] = None,
+    corrections: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE.csv", help="For a dataset: where decisions on its labels go. Default: DIR/corrections.csv."
+        ),
+    ] = None,
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    as_json: JsonOption = False,
     *,
     options: "harmonize.ReadOptions",
 ) -> None:
-    """Curate your dictionaries from a page on this machine."""
+    """Curate your dictionaries, and review a dataset's doubtful labels, from a page on this machine."""
+    from harmonize.columns import MANIFEST
+    from harmonize.curate.review import Review
     from harmonize.curate.session import Session
     from harmonize.curate.web import curation_app
     from harmonize.pages.server import serve
@@ -194,17 +212,8 @@ def curate(
 
     is_started = dictionaries.is_dir() and yaml_files(dictionaries)
     corpus = _read(sources, options, harmonize.Dictionaries.load(dictionaries if is_started else None))
-    serve(curation_app(Session(corpus, dictionaries, gold or dictionaries / "gold.jsonl")), port)
-
-
-def report(
-    dataset: DatasetArgument,
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE.html", help="The page to write.")],
-    image_root: ImageRootsOption = None,
-) -> None:
-    """Write one page on a dataset: coverage, values, agreement, conflicts, splits and rejects."""
-    from harmonize.pages import write_page
-    from harmonize.quality.report import render
-
-    write_page(output, render(harmonize.Dataset(dataset, terminal.image_roots(image_root))))
-    print(f"Wrote {output}.")
+    datasets = [harmonize.Dataset(source) for source in sources if Path(source, MANIFEST).is_file()]
+    if corrections and not datasets:
+        raise harmonize.HarmonizeError("--corrections: only a converted or merged dataset has labels to review")
+    review = Review(datasets[0], corrections or dictionaries / "corrections.csv") if datasets else None
+    serve(curation_app(Session(corpus, dictionaries, gold or dictionaries / "gold.jsonl"), review), port, as_json)

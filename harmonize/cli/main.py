@@ -6,15 +6,19 @@ from typing import Annotated
 import typer
 
 from harmonize import __version__, terminal
-from harmonize.cli import datasets, dictionary, text
+from harmonize.cli import datasets, dictionary, quality, text
 
 app = terminal.make_app("Turn person descriptions and coded labels into one set of AVSS-coded Parquet tables.")
 for command in (
+    datasets.run,
     datasets.convert,
     text.explain,
     datasets.merge,
+    datasets.select,
     datasets.validate,
-    dictionary.report,
+    quality.diff,
+    quality.suspects,
+    quality.report,
     datasets.export,
     text.score,
     dictionary.curate,

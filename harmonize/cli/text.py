@@ -26,7 +26,7 @@ def explain(
     from harmonize.language.trace import trace
 
     reading = harmonize.extract(text, dictionaries)
-    steps = asdict(trace(text, extractor_for(dictionaries))) if traced else {}
+    steps = asdict(trace(text, extractor_for(dictionaries).with_all_words)) if traced else {}
     if as_json:
         print_json({"text": text, "labels": reading.labels, "claims": list(map(asdict, reading.claims))} | steps)
         return

@@ -11,6 +11,8 @@ from harmonize.api import extractor_for
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.scheme.vocabulary import Listing, Term
 
+_VERBS = ("action", "carrying", "carries")  # under `when`, they describe their object
+
 
 class Finding(NamedTuple):
     kind: Literal["clash", "shadowed", "unused"]
@@ -41,6 +43,7 @@ def _competing(term: Term) -> Iterator[Finding]:
         # A garment may double as an adjective ("short"); any other noun or cue hides the word's value.
         elif (
             role
+            and not (term.cue in _VERBS and sense.slot[1])
             and term.cue not in ("modifier", "number", "small_number", "age")
             and not (term.thing and term.thing.kind == "garment")
         ):
@@ -53,7 +56,7 @@ def _competing(term: Term) -> Iterator[Finding]:
 
 def _unused(dictionaries: Dictionaries, texts: Sequence[str], level: int) -> Iterator[Finding]:
     """An entry with choices counts as used if any of its phrases is."""
-    tokenize = extractor_for(dictionaries).tokenize
+    tokenize = extractor_for(dictionaries).with_all_words.tokenize
     seen = set(np.unique(tokenize.phrases(texts)[0]).tolist())
     used: defaultdict[Listing, bool] = defaultdict(bool)
     for number, term in enumerate(tokenize.terms):

@@ -39,7 +39,7 @@ class Corpus:
         """Sources, or datasets that were converted from them."""
         texts = (text for location in locations for text in _descriptions(location, options, dictionaries) if text)
         first = list(islice(texts, MOST_DESCRIPTIONS + 1))
-        if not first:
+        if not first and not all(Path(location, MANIFEST).is_file() for location in locations):
             raise HarmonizeError(f"{', '.join(locations)}: holds no descriptions")
         return cls(first[:MOST_DESCRIPTIONS], len(first) <= MOST_DESCRIPTIONS)
 

@@ -12,20 +12,10 @@ from harmonize.curate.corpus import sets_of
 from harmonize.curate.gold import GoldRow, accepted_sets, score
 from harmonize.errors import HarmonizeError
 from harmonize.language.links import UNNAMED
+from harmonize.quality.changes import Change, by_attribute, changes, have_same_codes
 from harmonize.scheme import phrases
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.scheme.vocabulary import Term
-
-SAMPLES = 3
-
-
-@dataclass
-class Change:
-    attribute: str
-    old: str  # empty for unknown
-    new: str
-    descriptions: int
-    samples: list[str]
 
 
 @dataclass
@@ -47,7 +37,10 @@ def _touched(texts: Sequence[str], before: Dictionaries, after: Dictionaries) ->
         after.scheme.get(name) != attribute for name, attribute in before.scheme.items()
     ):
         return texts
-    new_regions = {attribute.of for name, attribute in after.scheme.items() if name not in before.scheme}
+    added = [attribute for name, attribute in after.scheme.items() if name not in before.scheme]
+    if any(attribute.derived_from or attribute.name in before.scheme.whole for attribute in added):
+        return texts
+    new_regions = {attribute.of for attribute in added}
     if any(
         vars(old.things[name]) != vars(new.things[name]) or new_regions & set(new.things[name].covers)
         for name in UNNAMED.values()
@@ -61,7 +54,7 @@ def _touched(texts: Sequence[str], before: Dictionaries, after: Dictionaries) ->
     edited |= {text for text, term in new.terms.items() if term.thing and new_regions & set(term.thing.covers)}
     edited |= {slip for slip, _ in old.spellings.items() ^ new.spellings.items()}
     words = [set(phrases.split(phrases.fold(text))) for text in texts]
-    spellers = [extractor_for(dictionaries).tokenize.speller for dictionaries in (before, after)]
+    spellers = [extractor_for(dictionaries).with_all_words.tokenize.speller for dictionaries in (before, after)]
     # A phrase can occur only where its longest word does, as typed or as corrected.
     keys = {max(text.split(), key=len) for text in edited}
     listed = {word for text in old.terms.keys() & new.terms.keys() for word in text.split()} - {
@@ -94,24 +87,20 @@ def _is_known(dictionaries: Dictionaries, attribute: str, label: str) -> bool:
 def diff(texts: Sequence[str], before: Dictionaries, after: Dictionaries, gold: list[GoldRow] | None = None) -> Diff:
     texts = _touched(texts, before, after)
     old, new, nothing = _rows(texts, before), _rows(texts, after), np.zeros(len(texts), np.int64)
-    result, anywhere = Diff(), np.zeros(len(texts), bool)
+    moves = []
     for name in old | new:
         was, now = old.get(name, nothing), new.get(name, nothing)
-        value_sets = [side.scheme[name].value_set if name in side.scheme else None for side in (before, after)]
-        by_pair: dict[tuple[str, ...], list[int]] = {}
-        # Two overlays may give one code to different values, so then every row is compared by name.
-        same_codes = all(one == other for one, other in zip(*(v.values if v else () for v in value_sets), strict=False))
-        for row in np.flatnonzero(was != now if same_codes else was | now).tolist():
-            pair = tuple(v.label(int(mask[row])) if v else "" for v, mask in zip(value_sets, (was, now), strict=True))
-            if pair[0] != pair[1]:
-                by_pair.setdefault(pair, []).append(row)
-        for (old_label, new_label), rows in by_pair.items():
-            anywhere[rows] = True
-            result.by_attribute[name] = result.by_attribute.get(name, 0) + len(rows)
-            samples = sorted({texts[row].strip() for row in rows[:50]}, key=lambda text: (len(text), text))[:SAMPLES]
-            result.changes.append(Change(name, old_label, new_label, len(rows), samples))
-    result.changes.sort(key=lambda change: -change.descriptions)
-    result.changed = int(anywhere.sum())
+        by_pair: dict[tuple[int, int], list[int]] = {}
+        for row in np.flatnonzero(
+            was != now if have_same_codes(name, before.scheme, after.scheme) else was | now
+        ).tolist():
+            by_pair.setdefault((int(was[row]), int(now[row])), []).append(row)
+        for pair, rows in by_pair.items():
+            samples = sorted({texts[row].strip() for row in rows[:50]}, key=lambda text: (len(text), text))
+            moves.append(((name, *pair, len(rows), samples), rows))
+    real = [rows for move, rows in moves if changes([move], before.scheme, after.scheme)]
+    found = changes((move for move, _ in moves), before.scheme, after.scheme)
+    result = Diff(len({row for rows in real for row in rows}), by_attribute(found), found)
     if gold:  # labels that only the edit makes possible are left out of the earlier score
         known = [
             GoldRow(row.text, {a: label for a, label in row.labels.items() if _is_known(before, a, label)})

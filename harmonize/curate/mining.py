@@ -33,7 +33,7 @@ class Mined:
 
 
 def mine(texts: Sequence[str], dictionaries: Dictionaries) -> Mined:
-    tokenize = extractor_for(dictionaries).tokenize
+    tokenize = extractor_for(dictionaries).with_all_words.tokenize
     term, start, end = tokenize.phrases(texts)
     folded = b"$".join(map(phrases.fold, texts)).decode()
     kinds = [tokenize.classes[number] for number in term.tolist()]

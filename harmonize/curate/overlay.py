@@ -43,7 +43,18 @@ def init(folder: Path) -> Path:
     return path
 
 
-def with_entries(text: str, entries: Iterable[Entry]) -> str:
+def _take_out(node: Any, path: tuple[str, ...], word: str) -> None:
+    """Along with any list or section that it leaves empty."""
+    key, inner = path[0], node[path[0]]
+    if path[1:]:
+        _take_out(inner, path[1:], word)
+    elif isinstance(inner, list) and word in inner:
+        inner.remove(word)
+    if not inner or inner == word:
+        del node[key]
+
+
+def with_entries(text: str, entries: Iterable[Entry], without: Iterable[Entry] = ()) -> str:
     yaml = YAML()
     yaml.Resolver, yaml.preserve_quotes, yaml.width = _AllText, True, 120
     yaml.indent(mapping=2, sequence=4, offset=2)
@@ -53,6 +64,8 @@ def with_entries(text: str, entries: Iterable[Entry]) -> str:
         raise HarmonizeError(" ".join(str(error).split())) from None
     # A file of comments alone has no node to hang them on, so they are carried over as they stand.
     head, document = ("", document) if document else (text.rstrip() + "\n" * bool(text.strip()), CommentedMap())
+    for path, word in without:
+        _take_out(document, path, word)
     for path, word in entries:
         node = document
         for key in path[:-1]:
@@ -64,7 +77,10 @@ def with_entries(text: str, entries: Iterable[Entry]) -> str:
         if word not in words:
             words.append(word)
     output = io.StringIO()
-    yaml.dump(document, output)
+    if document:
+        yaml.dump(document, output)
+    else:  # nothing is left to hang the comments on
+        head = "".join(line for line in text.splitlines(keepends=True) if line.lstrip().startswith("#"))
     return (head + output.getvalue()).replace("\r\n", "\n").replace("\n", "\r\n" if "\r\n" in text else "\n")
 
 

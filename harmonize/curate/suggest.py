@@ -16,7 +16,7 @@ from harmonize.curate.proposals import Proposal, Proposer
 from harmonize.language.extractor import MAX_DESCRIPTION
 from harmonize.scheme.dictionaries import Dictionaries
 
-SURE = 0.5  # below it, a proposal is written as a comment
+SURE = 0.6  # below it, a word is listed with no guess
 TRIED = 200  # descriptions on which each proposal is tried out; the count for the rest is scaled from them
 EXAMPLES = 3
 
@@ -45,22 +45,11 @@ class Suggestions:
     entries: list[Suggestion]
     passed_over: list[tuple[str, int, str]]  # pairs that only the parser linked: the pair, how often, an example
     used_wordnet: bool
+    unknown: list[tuple[str, int, str]]  # the other unknown words, each with its uses and an example
 
     def overlay(self) -> str:
-        """YAML that can be applied as it is: doubtful entries are commented out."""
-
-        def note(suggestion: Suggestion) -> str:
-            return f"changes {suggestion.changes:,}; {suggestion.proposals[0].basis}"
-
-        sure, doubtful = (
-            [(s.proposals[0].entry, note(s)) for s in self.entries if (s.proposals[0].confidence >= SURE) == side]
-            for side in (True, False)
-        )
-        rest = "".join(f"# {line}\n" for line in commented(doubtful).splitlines())
-        return (
-            f"# Suggested entries. Delete any line that is wrong.\nformat: 1\n{commented(sure)}"
-            + f"\n# Doubtful ones:\n{rest}" * bool(rest)
-        )
+        noted = ((s.proposals[0].entry, f"changes {s.changes:,}; {s.proposals[0].basis}") for s in self.entries)
+        return f"# Suggested entries. Delete any line that is wrong.\n{commented(noted)}"
 
 
 def _whole(word: str) -> re.Pattern[str]:
@@ -91,10 +80,9 @@ def suggest(texts: Sequence[str], dictionaries: Dictionaries, top: int = 100, pi
     propose = Proposer(mined, dictionaries, has_wordnet)
     found = {}
     for word, usage in mined.unknown.items():
-        if proposals := propose(word, usage):
+        if proposals := [proposal for proposal in propose(word, usage) if proposal.confidence >= SURE]:
             found[word] = Suggestion(word, len(usage.rows), proposals)
     _try_out(found, {word: sorted(set(mined.unknown[word].rows)) for word in found}, texts, dictionaries)
-    # A wild guess changes descriptions too, so the count is weighed by how sure the proposal is.
     ranked = sorted(
         (s for s in found.values() if s.changes), key=lambda s: (-s.changes * s.proposals[0].confidence ** 2, s.word)
     )
@@ -103,6 +91,16 @@ def suggest(texts: Sequence[str], dictionaries: Dictionaries, top: int = 100, pi
     for adjective, noun, text in parsed_pairs(texts, dictionaries, pipeline) if pipeline else ():
         pairs[f"{adjective} {noun}"] += 1
         examples[f"{adjective} {noun}"] = text.strip()
-    return Suggestions(
-        ranked[:top], [(pair, count, examples[pair]) for pair, count in pairs.most_common(top)], has_wordnet
+    guessed = {suggestion.word for suggestion in ranked}
+    # A word matters most where it stands as a colour or a garment would.
+    others = sorted(
+        ((word, usage) for word, usage in mined.unknown.items() if " " not in word and word not in guessed),
+        key=lambda pair: (
+            -sum(n for (left, right), n in pair[1].slots.items() if left == "colour" or "garment" in right),
+            -len(pair[1].rows),
+            pair[0],
+        ),
     )
+    unknown = [(word, len(usage.rows), texts[usage.rows[0]].strip()) for word, usage in others[:top]]
+    passed_over = [(pair, count, examples[pair]) for pair, count in pairs.most_common(top)]
+    return Suggestions(ranked[:top], passed_over, has_wordnet, unknown)

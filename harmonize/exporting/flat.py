@@ -1,64 +1,59 @@
-"""Flat files: CSV with labels, UPAR's CSV, and rejected rows to mend."""
+"""Flat files: CSV with labels or with a source's codes, and UPAR's CSV."""
 
 import csv
-import re
-from collections.abc import Iterator
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from harmonize import Dataset
 from harmonize.columns import ANY, RECORD_COLUMNS
-from harmonize.exporting.result import Exported
-from harmonize.exporting.reverse_crosswalk import Encoder, own_labels, rows_of
+from harmonize.exporting.request import Exported, Request
+from harmonize.exporting.schemes import NamedScheme
 from harmonize.label_columns import label_column
+from harmonize.pages.cells import FORMULA, as_text
+from harmonize.tables.likeliest import likeliest_parts
 
-# A spreadsheet runs a cell that starts with one of these; a leading apostrophe makes it text.
-FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 _ESCAPED = "A cell that a spreadsheet would run as a formula starts with an apostrophe."
 
 
-def labelled_parts(dataset: Dataset, split: str | None) -> Iterator[pa.Table]:
-    """The rows of `attributes`, with one column of labels for each attribute."""
-    for part in dataset.parts("attributes"):
-        part = part.filter(pc.field("split") == split) if split else part
-        labels = [
-            label_column(part[name + ANY].to_numpy(), attribute.value_set) for name, attribute in dataset.scheme.items()
-        ]
-        columns = [*part.select(RECORD_COLUMNS).columns, *(pa.array(column).cast(pa.string()) for column in labels)]
-        yield pa.table(columns, [*RECORD_COLUMNS, *dataset.scheme])
-
-
-def labelled_csv(dataset: Dataset, path: Path, split: str | None) -> Exported:
-    rows, schema = 0, pa.schema([(name, pa.string()) for name in (*RECORD_COLUMNS, *dataset.scheme)])
-    with pyarrow.csv.CSVWriter(path, schema) as writer:
-        for part in labelled_parts(dataset, split):
-            columns = dict(zip(part.column_names, part.columns, strict=True))
-            columns["box"] = pc.binary_join(part["box"].cast(pa.list_(pa.string())), " ")
-            columns |= {name: pc.replace_substring_regex(columns[name], FORMULA, r"'\1") for name in RECORD_COLUMNS}
-            writer.write_table(pa.table(columns))
+def labelled_csv(request: Request, path: Path) -> Exported:
+    """With no split asked for, it is the whole table, with each row's split in a column."""
+    dataset, scheme, rows = request.dataset, NamedScheme(request.dataset, request.scheme), 0
+    names = scheme.encoder.fields if scheme.encoder else [attribute.name for attribute in scheme.attributes]
+    parts = likeliest_parts(dataset, RECORD_COLUMNS) if scheme.encoder else dataset.parts("attributes")
+    header = [*RECORD_COLUMNS, *map(as_text, names)]
+    with pyarrow.csv.CSVWriter(path, pa.schema([(name, pa.string()) for name in header])) as writer:
+        for part in map(request.usable, parts) if request.split else parts:
+            described = dict(zip(RECORD_COLUMNS, part.select(RECORD_COLUMNS).columns, strict=True))
+            described["box"] = pc.binary_join(part["box"].cast(pa.list_(pa.string())), " ")
+            columns = [pc.replace_substring_regex(column, FORMULA, r"'\1") for column in described.values()]
+            labels = [label_column(part[own.name + ANY].to_numpy(), own.value_set) for own in scheme.attributes]
+            values = scheme.codes(part).values() if scheme.encoder else labels
+            writer.write_table(pa.table([*columns, *(pa.array(own).cast(pa.string()) for own in values)], header))
             rows += len(part)
     return Exported(rows, ["CSV holds no evidence, fused persons or dictionaries.", _ESCAPED])
 
 
-def upar(dataset: Dataset, path: Path, split: str | None) -> Exported:
-    encoder, rows, unpictured = Encoder(dataset, "upar", one_hot=True), 0, 0
+def upar(request: Request, path: Path) -> Exported:
+    dataset, scheme, images = request.dataset, NamedScheme(request.dataset, "upar"), request.usable(request.images)
+    images = request.without(images, images["box"].is_valid().to_numpy(), "it is a box in a whole frame")
+    # As they stood in the source, so that a file of UPAR's comes back the same.
+    images = images.take(
+        pc.sort_indices(pc.index_in(images["record_id"], dataset.table("attributes", ["record_id"])[0]))
+    )
+    bare = {source.name for source in dataset.manifest.sources if source.kind == "upar" or len(dataset.sources) == 1}
+    named = zip(images["source"].to_pylist(), images["image"].to_pylist(), strict=True)
+    codes = scheme.codes(images)
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(["# image", *encoder.fields])
-        for row in rows_of(dataset, split):
-            if not row["image"] or row["box"]:
-                unpictured += 1
-                continue
-            own = own_labels(dataset, "upar", row)
-            image = row["image"] if own or len(dataset.sources) == 1 else f"{row['source']}/{row['image']}"
-            cells = [image, *encoder(row, own).values()]
-            writer.writerow([cell if cell in ("0", "1", "-1") else re.sub(FORMULA, r"'\1", cell) for cell in cells])
-            rows += 1
+        writer.writerow(["# image", *codes])
+        for (source, image), *cells in zip(named, *codes.values(), strict=True):
+            cells = [cell if cell in ("0", "1", "-1") else as_text(cell) for cell in cells]
+            writer.writerow([as_text(image if source in bare else f"{source}/{image}"), *cells])
+    assert scheme.encoder
     losses = [
-        f"UPAR holds no text, persons, splits or {encoder.dropped()}.",
+        f"UPAR holds no text, persons, splits or {scheme.encoder.dropped()}.",
         "UPAR has no code for unknown, and a 0 would invent a fact, so unknown is -1.",
     ]
-    return Exported(rows, losses + [f"{unpictured:,} rows have no crop, and are left out."] * bool(unpictured))
+    return Exported(len(images), losses, one_sided=scheme.matrix(images).one_sided())

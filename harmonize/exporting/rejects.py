@@ -6,8 +6,7 @@ from urllib.parse import urlencode
 
 import orjson
 
-from harmonize import Dataset
-from harmonize.exporting.result import Exported
+from harmonize.exporting.request import Exported, Request
 from harmonize.sources.chunks import READ
 from harmonize.sources.column_roles import ROLES
 from harmonize.tables.manifest import SourceInfo
@@ -29,7 +28,8 @@ def _how_read(source: SourceInfo, file: str, place: str, several: bool) -> str:
     return urlencode(said | ({"several": ["1"]} if several else {}), doseq=True)
 
 
-def write(dataset: Dataset, path: Path, _split: str | None) -> Exported:
+def write(request: Request, path: Path) -> Exported:
+    dataset = request.dataset
     names = sorted({source.name for source in dataset.manifest.sources if source.rejected})
     inputs = {part: (source, file) for source in dataset.manifest.sources for part, file in source.part_files().items()}
     with path.open("w", encoding="utf-8") as out:

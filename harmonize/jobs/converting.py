@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from harmonize.errors import DRAFT_HINT, HarmonizeError, require_extra
+from harmonize.jobs.correcting import read_corrections
 from harmonize.jobs.engines import run_locally, usable_cores
 from harmonize.jobs.finishing import counted, finish
 from harmonize.jobs.step import Step
@@ -104,6 +105,7 @@ def convert(
     dictionaries: Dictionaries | Location | None = None,
     split: str | None = None,
     seed: int = 0,
+    corrections: Location | None = None,
     workers: int | None = 1,
     engine: Literal["local", "ray"] = "local",
     address: str | None = None,
@@ -115,6 +117,7 @@ def convert(
     dictionaries, workers = Dictionaries.load(dictionaries), workers or usable_cores()
     if split:
         splits.shares(split)
+    fixes = read_corrections(corrections, dictionaries.scheme)
     if engine == "ray":
         require_extra("ray", "ray")
     elif address:
@@ -137,7 +140,9 @@ def convert(
             sha256=_digest(opened),
             image_root=root,
         )
-        job = job_digest(info.model_dump(), opened.listing[:1], asdict(options), dictionaries.digest, split, seed)
+        job = job_digest(
+            info.model_dump(), opened.listing[:1], asdict(options), dictionaries.digest, split, seed, fixes
+        )
         with suppress(AlreadyPublishedError), staged(output, job, overwrite, [Path(local), *opened.files]) as stage:
             numbers: list[int] = []
 
@@ -164,5 +169,5 @@ def convert(
             _check_usable(stage, whole, shown)
             _check_yields(stage, whole, shown)
             sources = _sources(info, opened, stage, numbers, dictionaries.sources)
-            finish(stage, sources, dictionaries, split=split, seed=seed, workers=workers)
+            finish(stage, sources, dictionaries, split=split, seed=seed, corrections=fixes, workers=workers)
     return Dataset(output)

@@ -1,6 +1,8 @@
 """How every job ends: know the images and the sources, link, settle splits, fuse persons, and write the manifest."""
 
 from collections import Counter
+from collections.abc import Sequence
+from typing import Any
 
 import pyarrow.parquet as pq
 
@@ -8,17 +10,18 @@ from harmonize import __version__
 from harmonize.columns import MANIFEST, TABLES
 from harmonize.disk import write_whole
 from harmonize.jobs.assembling import assemble
+from harmonize.jobs.correcting import correct
 from harmonize.jobs.fingerprinting import fingerprint_images
 from harmonize.jobs.person_labels import spread_labels
 from harmonize.persons import splits
-from harmonize.persons.fusion import fuse
 from harmonize.persons.linking import link
 from harmonize.quality import agreement
 from harmonize.scheme.dictionaries import Dictionaries
-from harmonize.tables.manifest import Manifest, Part, SourceInfo
+from harmonize.tables.fusion import fuse
+from harmonize.tables.manifest import Correction, Manifest, Part, SourceInfo
 from harmonize.tables.parts import UNCOVERED_KEPT, to_parquet
 from harmonize.tables.schemas import schemas
-from harmonize.tables.sql import connect
+from harmonize.tables.sql import Connection, connect
 from harmonize.tables.staging import Stage
 
 
@@ -58,14 +61,15 @@ def finish(
     *,
     split: str | None = None,
     seed: int = 0,
+    corrections: Sequence[Correction] = (),
+    selections: Sequence[dict[str, Any]] = (),
     workers: int = 1,
     threads: int | None = None,
 ) -> None:
     """Safe to run again after a kill, since all is made from the parts as they were read."""
-    scheme, threads = dictionaries.scheme, threads or workers
+    threads = threads or workers
     fingerprint_images(stage, sources, workers)
     assemble(stage, sources, dictionaries, threads)
-    names = sorted({source.name for source in sources})
     with connect({table: stage.files(table) for table in ("attributes", "images")}, stage.scratch, threads) as db:
         if split:
             splits.assign(db, sources, split, seed)
@@ -74,19 +78,26 @@ def finish(
         links = link(db, sources, dictionaries)
         splits.settle(db, stage, sources, dictionaries, bool(links.doubtful_ids))
         spread_labels(db, stage, sources)
-        for number, table in enumerate(fuse(db, "attributes", "person_id", names, scheme)):
-            write_whole(stage.path("persons", number), to_parquet(table))
-        if not stage.files("persons"):
-            write_whole(stage.path("persons", 0), to_parquet(schemas(scheme.plain())["persons"].empty_table()))
-        manifest = Manifest(
-            version=__version__,
-            job=stage.job,
-            sources=sources,
-            splits=splits.count(db),
-            links=links,
-            agreement=agreement.summarise(agreement.confusions(db, names, scheme)),
-            parts={t: [Part(name=f.name, rows=pq.read_metadata(f).num_rows) for f in stage.files(t)] for t in TABLES},
-            scheme=scheme.plain(),
-            dictionaries=dictionaries.dump(),
-        )
+        applied = correct(db, stage, corrections, dictionaries.scheme)
+        conclude(db, stage, sources, dictionaries, links=links, corrections=applied, selections=list(selections))
+
+
+def conclude(db: Connection, stage: Stage, sources: list[SourceInfo], dictionaries: Dictionaries, **facts: Any) -> None:
+    """Fuse the persons of the finished rows, and write the manifest with these further `facts`."""
+    names, scheme = sorted({source.name for source in sources}), dictionaries.scheme
+    for number, table in enumerate(fuse(db, "attributes", "person_id", names, scheme)):
+        write_whole(stage.path("persons", number), to_parquet(table))
+    if not stage.files("persons"):
+        write_whole(stage.path("persons", 0), to_parquet(schemas(scheme.plain())["persons"].empty_table()))
+    manifest = Manifest(
+        version=__version__,
+        job=stage.job,
+        sources=sources,
+        splits=splits.count(db),
+        agreement=agreement.summarise(agreement.confusions(db, names, scheme)),
+        parts={t: [Part(name=f.name, rows=pq.read_metadata(f).num_rows) for f in stage.files(t)] for t in TABLES},
+        scheme=scheme.plain(),
+        dictionaries=dictionaries.dump(),
+        **facts,
+    )
     write_whole(stage.data / MANIFEST, manifest.model_dump_json(indent=1).encode())

@@ -8,31 +8,30 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from filelock import FileLock
 
-from harmonize.claims import NO_SPAN, Claims
 from harmonize.columns import RECORD_COLUMNS, ROW_TABLES
 from harmonize.errors import HarmonizeError
+from harmonize.jobs.correcting import read_corrections
 from harmonize.jobs.engines import usable_cores
 from harmonize.jobs.fingerprinting import arrived, holders_of
 from harmonize.jobs.finishing import finish
 from harmonize.persons import splits
+from harmonize.scheme.deriving import for_tables
 from harmonize.scheme.reconciling import reconcile
 from harmonize.scheme.values import Scheme
 from harmonize.tables.dataset import Dataset, Location
 from harmonize.tables.image_files import ImageFiles
 from harmonize.tables.manifest import SourceInfo, part_name
-from harmonize.tables.parts import Parts, claim_files
+from harmonize.tables.parts import Parts, claim_files, stored_claims
 from harmonize.tables.remote import cache_root
 from harmonize.tables.staging import AlreadyPublishedError, job_digest, staged
 
 
 def _check_fits(dataset: Dataset, scheme: Scheme) -> None:
     for attribute, values in dataset.manifest.scheme.items():
-        if unknown := set(values) - set(scheme.plain().get(attribute, ())):
+        if unknown := set(values) - set(scheme.whole.plain().get(attribute, ())):
             raise HarmonizeError(
                 f"{dataset.name}: the merged dictionaries have no {attribute} = {min(unknown)}; convert it again"
             )
@@ -44,19 +43,14 @@ def _recoded(files: dict[str, Path], old: dict[str, list[str]], scheme: Scheme) 
         pq.read_table(files["attributes"], columns=list(RECORD_COLUMNS)),
         pq.read_table(files["evidence"]),
     )
-    names = list(scheme)
-    attribute = pc.index_in(evidence["attribute"], pa.array(names)).to_numpy().astype(np.int64)
-    before, mask = evidence["values"].to_numpy(), np.zeros(len(evidence), np.int64)
+    names = list(scheme.whole)
+    claims = stored_claims(evidence, described["record_id"], names)
+    mask = np.zeros_like(claims.mask)
     for name, values in old.items():
-        at = np.flatnonzero(attribute == names.index(name))
+        at = np.flatnonzero(claims.attribute == names.index(name))
         for code, value in enumerate(values):
-            mask[at] |= (before[at] >> code & 1) * scheme.bits(name, value)
-    row = pc.index_in(evidence["record_id"], described["record_id"]).to_numpy().astype(np.int64)
-    start, end = (evidence[side].fill_null(NO_SPAN).to_numpy().astype(np.int64) for side in ("start", "end"))
-    rules = evidence["rule"].combine_chunks().dictionary_encode()
-    claims = Claims(
-        row, attribute, mask, start, end, rules.indices.to_numpy().astype(np.int64), rules.dictionary.to_pylist()
-    )
+            mask[at] |= (claims.mask[at] >> code & 1) * scheme.whole.bits(name, value)
+    claims = for_tables(claims._replace(mask=mask), scheme)
     return claim_files([column.combine_chunks() for column in described.columns], claims, scheme)
 
 
@@ -88,6 +82,7 @@ def merge(
     seed: int = 0,
     ids: Literal["shared", "separate"] | None = None,
     image_roots: Mapping[str, Location] | None = None,
+    corrections: Location | None = None,
     overwrite: bool = False,
     progress: Callable[[int], None] = lambda rows: None,
 ) -> Dataset:
@@ -113,7 +108,10 @@ def merge(
         for table in ROW_TABLES:
             dataset.files(table)
     facts = [(source.model_dump(), opened[source.came_with - 1].manifest.job) for source in held]
-    job = job_digest(facts, dictionaries.digest, split, seed)
+    fixes = [fix for dataset in opened for fix in dataset.manifest.corrections]
+    fixes += read_corrections(corrections, dictionaries.scheme)
+    selections = [selection for dataset in opened for selection in dataset.manifest.selections]
+    job = job_digest(facts, dictionaries.digest, split, seed, fixes)
     with suppress(AlreadyPublishedError), staged(fspath(output), job, overwrite, [d.folder for d in opened]) as stage:
         numbers = count()
         for source in held:
@@ -122,7 +120,16 @@ def merge(
                 if not stage.has(new):
                     stage.put(new, _part(opened[source.came_with - 1], old, dictionaries.scheme))
                 progress(pq.read_metadata(stage.read_path("attributes", new)).num_rows)
-        finish(stage, held, dictionaries, split=split, seed=seed, threads=usable_cores())
+        finish(
+            stage,
+            held,
+            dictionaries,
+            split=split,
+            seed=seed,
+            corrections=fixes,
+            selections=selections,
+            threads=usable_cores(),
+        )
     return Dataset(output)
 
 

@@ -92,7 +92,7 @@ def _as_stored(read: Claims, rows: list[Record], sets: dict[str, list[int]], sch
     row, attribute = np.nonzero(((stored != now) & (stored != 0)).T)
     end = np.array([len(record.text) if record.text else NO_SPAN for record in rows], np.int64)[row]
     others = Claims(row, attribute, stored[attribute, row], np.minimum(end, 0), end, np.zeros_like(row), ["table"])
-    return Claims.join([Claims(*(column[agrees] for column in read[:6]), read.rules), others])  # type: ignore[call-arg]
+    return Claims.join([read.where(agrees), others])
 
 
 def _restore_step(source: str, kind: str | None, dumped: list[dict[str, Any]], *flags: bool) -> Step:

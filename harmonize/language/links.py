@@ -27,6 +27,7 @@ class Relation(IntEnum):
     NEGATION = 13  # no hat
     AGE_IN_YEARS = 14  # 30 to 35 years old
     MATCHING = 15  # and matching pants
+    VERB = 16  # riding a bicycle
 
 
 class Link(NamedTuple):

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from harmonize.language.cast import Cast
 from harmonize.language.classes import NAME
-from harmonize.language.extractor import RULES, Extractor
 from harmonize.language.links import UNNAMED, Link
 from harmonize.language.phrases import Phrase
+from harmonize.language.reader import RULES, Reader
 from harmonize.language.rule import Rule
 from harmonize.language.segments import segments, telling_part
 
@@ -19,9 +19,9 @@ class Trace:
     links: list[dict[str, str]] = field(default_factory=list)
 
 
-def trace(text: str, extractor: Extractor) -> Trace:
+def trace(text: str, reader: Reader) -> Trace:
     found, cast = Trace(), Cast()
-    tokens = extractor.tokenize([text], lambda recast: found.recasts.append(recast.name))
+    tokens = reader.tokenize([text], lambda recast: found.recasts.append(recast.name))
 
     def written(first: int, last: int | None = None) -> str:
         if first < 0:
@@ -35,7 +35,7 @@ def trace(text: str, extractor: Extractor) -> Trace:
         def note(phrase: Phrase, rule: Rule, fired: dict[Phrase, list[str]] = fired) -> None:
             fired.setdefault(phrase, []).append(rule.name)
 
-        cast = extractor.attach.read(telling_part(shape), cast, note)[1]
+        cast = reader.attach.read(telling_part(shape), cast, note)[1]
         found.phrases += [
             {"phrase": written(offset + p.start, offset + p.end - 1), "head": NAME[p.kind], "rules": ", ".join(names)}
             for p, names in fired.items()
@@ -47,6 +47,6 @@ def trace(text: str, extractor: Extractor) -> Trace:
             "owner": written(k.owner),
             "relation": RULES[k.relation],
         }
-        for k in map(Link._make, extractor.attach(tokens.shape).T.tolist())
+        for k in map(Link._make, reader.attach(tokens.shape).T.tolist())
     ]
     return found

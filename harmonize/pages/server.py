@@ -1,11 +1,14 @@
 """A local web app: bound to loopback, and deaf to other origins and host names."""
 
+import json
 import socket
 from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import JSONResponse
+from fastapi.responses import FileResponse, JSONResponse
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from harmonize.errors import HarmonizeError
@@ -14,8 +17,14 @@ LOOPBACK = "127.0.0.1"
 MAX_REQUEST_BYTES = 32 << 20
 
 
-def local_app() -> FastAPI:
-    app = FastAPI(openapi_url=None)  # its documentation pages load scripts from a CDN
+def local_app(scripts: Path, **described: Any) -> FastAPI:
+    """It serves the scripts of a folder. FastAPI's documentation pages are off, since they load theirs from a CDN."""
+    app = FastAPI(**({"openapi_url": None, "docs_url": None, "redoc_url": None} | described))
+    files = {file.stem: file for folder in (Path(__file__).parent, scripts) for file in folder.glob("*.js")}
+
+    @app.get("/{name}.js", include_in_schema=False)
+    def script(name: str) -> Response:
+        return FileResponse(files[name]) if name in files else Response(status_code=404)
 
     @app.middleware("http")
     async def guard(request: Request, call_next: Callable[[Request], Awaitable[Response]]) -> Response:
@@ -32,14 +41,19 @@ def local_app() -> FastAPI:
     def mistake(_: Request, error: HarmonizeError) -> Response:
         return JSONResponse({"detail": str(error)}, 400)
 
+    @app.exception_handler(OSError)
+    def failure(_: Request, error: OSError) -> Response:
+        return JSONResponse({"detail": f"{error.filename or 'a file'}: {error.strerror or error}"}, 500)
+
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost"])  # against DNS rebinding
     return app
 
 
-def serve(app: FastAPI, port: int) -> None:
+def serve(app: FastAPI, port: int, as_json: bool = False) -> None:
     try:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
         raise HarmonizeError(f"port {port}: {error.strerror}; choose another with --port") from None
-    print(f"Open http://{LOOPBACK}:{listener.getsockname()[1]}/ (Ctrl-C stops it)", flush=True)
+    url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+    print(json.dumps({"url": url}) if as_json else f"Open {url} (Ctrl-C stops it)", flush=True)
     uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

@@ -22,10 +22,16 @@ ANONYMOUS = "row "
 NODE = f"coalesce(source_person_id, '{ANONYMOUS}' || coalesce(source || ':' || image, annotation_id))"
 LOCAL_ID = "substr(source_person_id, length(source) + 2)"
 _LINKED_COLUMN = {"image": "image", "person": LOCAL_ID, "record": "substr(record_id, length(source) + 2)"}
-# A spreadsheet drops leading zeros, and people vary the case of a name.
-LOOSE_ID = rf"regexp_replace(lower({LOCAL_ID}), '(^|\D)0+(\d)', '\1\2', 'g')"
 # Anyone may count 1, 2 or p1, p2. A name or a long code hardly recurs by chance.
 _DISTINCTIVE = r"^\D{3,}$|\d{6}|^[0-9a-f-]{12,}$"
+
+
+def loose(sql: str) -> str:
+    """A spreadsheet drops an id's leading zeros, and people vary the case of a name."""
+    return rf"regexp_replace(lower({sql}), '(^|\D)0+(\d)', '\1\2', 'g')"
+
+
+LOOSE_ID = loose(LOCAL_ID)
 
 
 def whole_frame_sources(sources: Iterable[SourceInfo], dictionaries: Dictionaries) -> list[str]:

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from harmonize.columns import ANY
-from harmonize.persons.fusion import fuse
 from harmonize.scheme.values import Scheme
+from harmonize.tables.fusion import fuse
 from harmonize.tables.manifest import Agreement
 from harmonize.tables.sql import Connection
 

@@ -4,12 +4,15 @@ import re
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from great_expectations.render.renderer import ValidationResultsPageRenderer
 from great_expectations.render.view import DefaultJinjaPageView
 
 from harmonize.errors import HarmonizeError
+
+if TYPE_CHECKING:
+    from harmonize.quality.validating import Breach
 
 MARK = "<!-- harmonize data docs -->"
 _REMOTE = re.compile(
@@ -34,24 +37,49 @@ def _as_text(value: Any) -> Any:
     return value.replace("<", "‹").replace(">", "›") if isinstance(value, str) else value
 
 
-def write_data_docs(results: Sequence[Any], folder: Path) -> None:
+class Suite(NamedTuple):
+    name: str
+    expectations: int
+    breaches: Sequence["Breach"]
+    result: Any = None  # Great Expectations' own, if the suite could run
+
+
+def _breaches(suite: Suite) -> str:
+    """A suite judges a digest of the tables, so its own row numbers would mislead. These name the real rows."""
+    parts = []
+    for breach in suite.breaches:
+        header = "".join(f"<th>{escape(column)}" for column in (breach.samples or [{}])[0])
+        rows = "".join("<tr>" + "".join(f"<td>{escape(str(cell))}" for cell in row.values()) for row in breach.samples)
+        title = escape(f"{breach.table}: {breach.expectation} ({breach.found})")
+        parts.append(f'<h3 class="text-danger"> {title}</h3><table><tr>{header}{rows}</table>')
+    return "".join(parts)
+
+
+def _rendered(result: Any, dataset: str) -> str:
+    result.meta |= {"run_id": {"run_name": _as_text(dataset)}, "expectation_suite_name": result.suite_name}
+    for single in result.results:
+        single.result = _as_text({key: own for key, own in single.result.items() if key == "observed_value"})
+        single.expectation_config.kwargs = _as_text(single.expectation_config.kwargs)
+    page = DefaultJinjaPageView().render(ValidationResultsPageRenderer().render(result))
+    return _REMOTE.sub("", page[page.index("<body") :])
+
+
+def write_data_docs(dataset: str, suites: Sequence[Suite], folder: Path) -> None:
     old = list(folder.iterdir()) if folder.exists() else []
     if any(not (path.is_file() and MARK.encode() in path.read_bytes()[:100]) for path in old):
         raise HarmonizeError(f"{folder}: holds other files than Data Docs; choose a new folder")
     folder.mkdir(parents=True, exist_ok=True)
     for path in old:
         path.unlink()
-    rows = []
-    for number, result in enumerate(results, 1):
-        result.meta |= {"run_id": {"run_name": "validate"}, "expectation_suite_name": result.suite_name}
-        for single in result.results:
-            single.result = _as_text(single.result)
-            single.expectation_config.kwargs = _as_text(single.expectation_config.kwargs)
-        page = DefaultJinjaPageView().render(ValidationResultsPageRenderer().render(result))
-        body = _REMOTE.sub("", page[page.index("<body") :])
-        (folder / f"{number}.html").write_text(f'{_HEAD}<a href="index.html">All suites</a>{body}', encoding="utf-8")
-        held, status = sum(single.success for single in result.results), "success" if result.success else "danger"
-        rows.append(
-            f'<tr><td class="text-{status}"><td><a href="{number}.html">{escape(result.suite_name)}</a><td>{held} of {len(result.results)} hold'
-        )
-    (folder / "index.html").write_text(f"{_HEAD}<h1>Data Docs</h1><table>{''.join(rows)}</table>", encoding="utf-8")
+    rows, title = [], f"{_HEAD}<h1>Data Docs of {escape(dataset)}</h1>"
+    for number, suite in enumerate(suites, 1):
+        own = _rendered(suite.result, dataset) if suite.result else ""
+        page = f'{title}<a href="index.html">All suites</a><h2>{escape(suite.name)}</h2>{_breaches(suite)}{own}'
+        (folder / f"{number}.html").write_text(page, encoding="utf-8")
+        held = f"{suite.expectations - len(suite.breaches)} of {suite.expectations} hold" if own else "could not run"
+        status = "danger" if suite.breaches else "success"
+        rows.append(f'<tr><td class="text-{status}"><td><a href="{number}.html">{escape(suite.name)}</a><td>{held}')
+    breaches = "".join(map(_breaches, suites))
+    (folder / "index.html").write_text(
+        f"{title}{breaches}<h2>Suites</h2><table>{''.join(rows)}</table>", encoding="utf-8"
+    )

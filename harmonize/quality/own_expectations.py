@@ -11,7 +11,7 @@ from great_expectations.expectations.registry import get_expectation_impl, list_
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from harmonize.columns import ANY, TABLES
-from harmonize.errors import HarmonizeError
+from harmonize.errors import HarmonizeError, faults_of
 from harmonize.quality.suites import Contract
 from harmonize.scheme.values import did_you_mean
 from harmonize.sources.files import open_text
@@ -85,7 +85,6 @@ def own_contracts(path: Path, scheme: Mapping[str, Sequence[str]]) -> list[Contr
             *(_expectation(e, scheme) for e in content.expectations),
         ]
     except ValidationError as error:
-        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
-        raise HarmonizeError(f"{path}: {faults}") from None
+        raise HarmonizeError(f"{path}: {faults_of(error)}") from None
     except (yaml.YAMLError, HarmonizeError) as error:
         raise HarmonizeError(f"{path}: {error}") from None

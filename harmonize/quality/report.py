@@ -4,25 +4,16 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
-from PIL import Image
-
 from harmonize import pages
 from harmonize.columns import ANY, CONFLICT, EXCLUDED
-from harmonize.pages.marking import pieces
 from harmonize.quality.agreement import confusions
+from harmonize.quality.person_view import person_view
 from harmonize.tables.dataset import Dataset
 from harmonize.tables.sql import Connection
 
 TEMPLATES = Path(__file__).parent / "templates"
-MATRIX_ROWS, CONFLICTING_PERSONS, ROWS_OF_A_PERSON, THUMBNAILS, REJECTS, BARS, CONFUSED_LABELS = (
-    240,
-    20,
-    8,
-    4,
-    30,
-    12,
-    12,
-)
+MATRIX_ROWS, CONFLICTING_PERSONS, REJECTS, BARS, CONFUSED_LABELS = 240, 20, 30, 12, 12
+OTHERS = "(all others)"
 
 
 def _values(db: Connection, dataset: Dataset) -> tuple[dict[str, Counter[str]], dict[str, Counter[str]]]:
@@ -66,22 +57,17 @@ def _confusion_tables(db: Connection, dataset: Dataset) -> list[dict[str, Any]]:
         if source < reference and cells:
             totals = [sum((Counter({pair[side]: n}) for pair, n in cells.items()), Counter[str]()) for side in (0, 1)]
             rows, columns = (sorted(label for label, _ in total.most_common(CONFUSED_LABELS)) for total in totals)
-            agrees = {pair: dataset.scheme.bits(name, pair[0]) & dataset.scheme.bits(name, pair[1]) for pair in cells}
-            share = sum(n for pair, n in cells.items() if agrees[pair]) / sum(cells.values())
+            shown, agreeing = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+            for (row, column), n in cells.items():
+                place = row if row in rows else OTHERS, column if column in columns else OTHERS
+                shown[place] += n
+                agreeing[place] += n * bool(dataset.scheme.bits(name, row) & dataset.scheme.bits(name, column))
+            rows, columns = (
+                own + [OTHERS] * (len(total) > len(own)) for own, total in zip((rows, columns), totals, strict=True)
+            )
             tables.append({"pair": f"{source} (rows) and {reference} (columns)", "name": name, "rows": rows, "columns": columns,
-                           "cells": cells, "agrees": agrees, "share": share, "most": max(cells.values())})  # fmt: skip
+                           "cells": shown, "agreeing": agreeing, "persons": shown.total(), "most": max(shown.values())})  # fmt: skip
     return tables
-
-
-def _thumbnail(dataset: Dataset, row: dict[str, Any]) -> str | None:
-    if not (file := dataset.image_file(row["source"], row["image"])):
-        return None
-    try:
-        with Image.open(file) as image:
-            left, top, width, height = row["box"] or (0, 0, *image.size)
-            return pages.inline_image(image.crop((left, top, left + width, top + height)), (80, 160))
-    except (OSError, ValueError, Image.DecompressionBombError):
-        return None
 
 
 def _conflicts(db: Connection, dataset: Dataset) -> tuple[int, list[dict[str, Any]]]:
@@ -93,35 +79,14 @@ def _conflicts(db: Connection, dataset: Dataset) -> tuple[int, list[dict[str, An
         f"FROM persons WHERE {total} > 0 ORDER BY ({total}) / (annotations + 2) DESC, person_id LIMIT {CONFLICTING_PERSONS}"
     )
     persons = worst.to_arrow_table().to_pylist()
-    query = f"""SELECT * FROM (SELECT DISTINCT ON (annotation_id) * FROM attributes WHERE list_contains(?, person_id)
-                ORDER BY file_index, file_row_number)
-                QUALIFY row_number() OVER (PARTITION BY person_id ORDER BY text IS NOT NULL, record_id) <= {ROWS_OF_A_PERSON}"""
-    rows = (
-        db.sql(query, params=[[person["person_id"] for person in persons]]).to_arrow_table().to_pylist()
-        if persons
-        else []
-    )
-    evidence = defaultdict(list)
-    for number in {row["file_index"] for row in rows}:  # a row's evidence is in the part of its own number
-        query = f'SELECT record_id, start, "end", attribute, label FROM evidence WHERE file_index = {number} AND record_id IN (SELECT unnest(?))'
-        for record, *claim in db.execute(
-            query, [[row["record_id"] for row in rows if row["file_index"] == number]]
-        ).fetchall():
-            evidence[record].append(claim)
     shown = []
     for person in persons:
         disputed = {
             name: dataset.scheme.label(name, person[name + ANY]) or "a tie" for name in names if person[name + CONFLICT]
         }
-        own = sorted((row for row in rows if row["person_id"] == person["person_id"]), key=lambda row: row["record_id"])
-        said = []
-        for row in own:
-            claims = [tuple(claim) for claim in evidence[row["record_id"]] if claim[2] in disputed]
-            labels = [] if row["text"] else [f"{claim[2]} {claim[3]}" for claim in claims]
-            said.append((row["source"], pieces(row["text"], claims) if row["text"] else [], labels))
-        pictures = [_thumbnail(dataset, row) for row in list({row["image"]: row for row in own}.values())[:THUMBNAILS]]
         shown.append(
-            {"id": person["person_id"], "disputed": disputed, "said": said, "pictures": list(filter(None, pictures))}
+            {"id": person["person_id"], "disputed": disputed}
+            | person_view(db, dataset, person["person_id"], list(disputed))
         )
     return count, shown
 

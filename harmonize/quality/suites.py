@@ -141,7 +141,7 @@ def _row_references(scheme: Mapping[str, Sequence[str]]) -> Contract:
     known = " + ".join(f'("{name}{ANY}" != 0)::INT' for name in scheme)
     rows = f"""(SELECT record_id, {known} AS known FROM attributes) a
         FULL JOIN (SELECT record_id, count(*) AS n FROM mapping_matrix GROUP BY 1) m USING (record_id)
-        LEFT JOIN (SELECT record_id, count(*) AS n FROM evidence GROUP BY 1) e USING (record_id)"""
+        LEFT JOIN (SELECT record_id, count_if("values" != 0) AS n FROM evidence GROUP BY 1) e USING (record_id)"""
     flags = {
         "one_matrix_row": "m.n = 1 AND a.record_id IS NOT NULL",
         "claims_for_all": "coalesce(e.n, 0) = coalesce(a.known, 0)",

@@ -22,7 +22,7 @@ from great_expectations.exceptions import DataContextRequiredError
 
 from harmonize.columns import EXCLUDED, TABLES
 from harmonize.persons.evidence import pictured, store_near_copies, whole_frame_sources
-from harmonize.quality.data_docs import write_data_docs
+from harmonize.quality.data_docs import Suite, write_data_docs
 from harmonize.quality.own_expectations import own_contracts
 from harmonize.quality.suites import Contract, contracts
 from harmonize.tables.dataset import Dataset, Location
@@ -40,6 +40,9 @@ class Breach(NamedTuple):
     expectation: str
     found: str
     samples: list[dict[str, Any]]
+
+    def lines(self) -> list[str]:
+        return [f"BREACH {self.table}: {self.expectation} ({self.found})", *(f"    {row}" for row in self.samples)]
 
 
 @dataclass
@@ -152,6 +155,20 @@ def _breach(contract: Contract, result: Any, frame: pd.DataFrame) -> Breach:
     return Breach(contract.table, name, f"broken by {rows:,}", samples)
 
 
+def _with_persons(db: Connection, files: dict[str, list[Path]], breach: Breach) -> Breach:
+    """Each sample that names a record gets that record's person."""
+    records = [str(sample.get("example") or sample.get("record_id")) for sample in breach.samples]
+    if not (records and files["attributes"]):
+        return breach
+    with _unless_broken():
+        view(db, "every_row", files["attributes"])
+        query = "SELECT record_id, person_id FROM every_row WHERE record_id IN (SELECT unnest(?::VARCHAR[]))"
+        if persons := dict(db.execute(query, [records]).fetchall()):
+            for sample, record in zip(breach.samples, records, strict=True):
+                sample.setdefault("person_id", persons.get(record))
+    return breach
+
+
 @contextmanager
 def _frame_batches() -> Iterator[Any]:
     """A batch definition for data frames. Great Expectations has one context a process, so the caller's is put back."""
@@ -182,7 +199,7 @@ def validate(
     built_in = contracts(dataset.manifest.scheme, dataset.sources, frames_of)
     own = own_contracts(Path(expectations), dataset.manifest.scheme) if expectations else []
     files, stored = _stored(dataset)
-    outcome, results = Validation(0, []), []
+    outcome, suites = Validation(0, []), []
     with (
         _frame_batches() as frames,
         connect({table: files[table] for table in TABLES if files[table] or table == "images"}) as db,
@@ -193,24 +210,29 @@ def validate(
             store_near_copies(db, "stored_copies")
             outcome.unchecked = _unchecked(db, frames_of)
         for number, contract in enumerate([*built_in, *own]):
-            outcome.checked += len(contract.expectations)
+            name = f"{contract.table}: {contract.name}"
             try:
                 frame = _answer(db, contract, files)
             except _MACHINE_FAULTS:
                 raise
             except duckdb.Error as error:  # a table is so broken that the query cannot run
-                cause = f"could not be checked: {str(error).splitlines()[0]}"
-                outcome.breaches += [
+                cause, result = f"could not be checked: {str(error).splitlines()[0]}", None
+                breaches = [
                     Breach(contract.table, e.description or e.expectation_type, cause, [])
                     for e in contract.expectations
                 ]
-                continue
-            suite = gx.ExpectationSuite(f"{contract.table}: {contract.name}", contract.expectations)
-            detail = "COMPLETE" if number < len(built_in) else "SUMMARY"
-            results.append(frames.get_batch({"dataframe": frame}).validate(suite, result_format=detail))
-            outcome.breaches += [
-                _breach(contract, result, frame) for result in results[-1].results if not result.success
-            ]
+            else:
+                suite, detail = (
+                    gx.ExpectationSuite(name, contract.expectations),
+                    "COMPLETE" if number < len(built_in) else "SUMMARY",
+                )
+                result = frames.get_batch({"dataframe": frame}).validate(suite, result_format=detail)
+                breaches = [
+                    _with_persons(db, files, _breach(contract, one, frame)) for one in result.results if not one.success
+                ]
+            suites.append(Suite(name, len(contract.expectations), breaches, result))
+            outcome.checked += len(contract.expectations)
+            outcome.breaches += breaches
         if data_docs:
-            write_data_docs(results, Path(data_docs))
+            write_data_docs(dataset.name, suites, Path(data_docs))
     return outcome

@@ -18,6 +18,15 @@ from harmonize.scheme.vocabulary import Vocabulary
 NAME_GROUPS = ("person", "camera", "frame", "junk", "distractor")
 
 
+Meanings = dict[str, dict[str, str]]  # a column's values -> attribute -> label
+
+
+def _overlaid_labels(old: Meanings, new: Meanings) -> Meanings:
+    """An entry replaces only the attributes that it names. An empty label takes one away."""
+    joined = {value: old.get(value, {}) | says for value, says in new.items()}
+    return old | {value: {name: label for name, label in says.items() if label} for value, says in joined.items()}
+
+
 class Dictionaries:
     """Checked dictionaries. Building them raises one error that lists every fault."""
 
@@ -25,8 +34,10 @@ class Dictionaries:
     def __init__(self, layers: list[Layer], faults: Faults | None = None) -> None:
         faults = Faults() if faults is None else faults
         self.layers = layers
-        self.scheme, value_sets = build_scheme(layers, faults)
-        self.vocabulary = Vocabulary(layers, value_sets, faults)
+        whole, self.value_sets = build_scheme(layers, faults)
+        self.scheme = whole.hiding([name for layer in layers for name in layer.content.hide])
+        self.schemes = {name: own for layer in layers for name, own in layer.content.schemes.items()}
+        self.vocabulary = Vocabulary(layers, self.value_sets, faults)
         self.sources: dict[str, SourceEntry] = {}
         self.columns: dict[str, list[str]] = {}
         self.splits: dict[str, str] = {}
@@ -47,6 +58,7 @@ class Dictionaries:
             for name, source in content.sources.items():
                 self._add_source(file, name, source, faults)
             self._check_regions(file, content, faults)
+            self._check_names(file, content, faults)
         faults.raise_any()
 
     def _add_file_names(self, file: str, content: DictionaryFile, faults: Faults) -> None:
@@ -60,6 +72,26 @@ class Dictionaries:
             for group in sorted(unknown):
                 faults.add(file, "file_names", name, problem=f"no group '{group}'; {did_you_mean(group, NAME_GROUPS)}")
 
+    def _check_names(self, file: str, content: DictionaryFile, faults: Faults) -> None:
+        whole = self.scheme.whole
+        for section, names in [("hide", content.hide), *((f"schemes.{n}", own) for n, own in content.schemes.items())]:
+            for name in (name for name in names if name not in whole):
+                faults.add(file, section, problem=f"'{name}' is no attribute; {did_you_mean(name, list(whole))}")
+        if content.hide and not self.scheme:
+            faults.add(file, "hide", problem="no attribute is left")
+        stated = [
+            *content.synonyms,
+            *(key for t in content.things.values() for key in (*t.implies, *t.denies, *t.when)),
+        ]
+        stated += [
+            key for s in content.sources.values() for by in s.labels.values() for says in by.values() for key in says
+        ]
+        for name in stated:
+            if name in whole and (origin := whole[name].derived_from):
+                faults.add(
+                    file, problem=f"'{name}' is derived, so it takes no words or labels; give them to '{origin}'"
+                )
+
     def _check_regions(self, file: str, content: DictionaryFile, faults: Faults) -> None:
         regions = sorted({region for thing in self.vocabulary.things.values() for region in thing.covers})
         for name, entry in content.attributes.items():
@@ -72,7 +104,7 @@ class Dictionaries:
         for column, attribute in entry.same_codes.items():
             with faults.at(file, "sources", name, "same_codes", column):
                 labels[column] = {
-                    str(code): {attribute: v} for code, v in enumerate(self.scheme[attribute].value_set.values)
+                    str(code): {attribute: v} for code, v in enumerate(self.scheme.whole[attribute].value_set.values)
                 }
         for column, by_value in entry.labels.items():
             for value, says in by_value.items():
@@ -80,7 +112,8 @@ class Dictionaries:
                     faults.add(file, "sources", name, "labels", column, value, problem="give one value for each field")
                 for attribute, label in says.items():
                     with faults.at(file, "sources", name, "labels", column, value):
-                        self.scheme.stated_bits(attribute, label)
+                        if label:
+                            self.scheme.whole.stated_bits(attribute, label)
         for pattern, key in [(entry.image_names or "", ""), *((link.match, link.key) for link in entry.links)]:
             try:
                 re.compile(pattern).sub(key, "")
@@ -96,7 +129,8 @@ class Dictionaries:
             lists=old.lists | entry.lists,
             test_counts_afresh=entry.test_counts_afresh or old.test_counts_afresh,
             silent=old.silent + entry.silent,
-            labels=old.labels | {column: old.labels.get(column, {}) | new for column, new in labels.items()},
+            labels=old.labels
+            | {column: _overlaid_labels(old.labels.get(column, {}), new) for column, new in labels.items()},
             ignore=old.ignore + entry.ignore,
             links=old.links + entry.links,
             shares_people_with=old.shares_people_with | entry.shares_people_with,
@@ -125,7 +159,7 @@ class Dictionaries:
     def dump(self) -> list[dict[str, Any]]:
         """Plain data for a manifest or checkpoint, from which `restore` builds the same dictionaries."""
         return [
-            {"name": name, "level": level, "content": content.model_dump(exclude_unset=True)}
+            {"name": name, "level": level, "content": content.model_dump(exclude_unset=True, by_alias=True)}
             for name, level, content in self.layers
         ]
 

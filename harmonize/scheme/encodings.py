@@ -46,7 +46,31 @@ def _attribute(name: str, entries: dict[str, AttributeEntry], value_sets: dict[s
         raise HarmonizeError(f"needs `codes` of its own, or the name of a value set under `values`; {hint}")
     if len(value_sets[set_name].values) < 2:
         raise HarmonizeError("needs two values or more, since a set of all values says nothing")
+    if entry.derived_from or entry.map:
+        return _derived(name, value_sets[set_name], entries, value_sets)
     return Attribute(name, value_sets[set_name], entry.of, None, entry.prefer == "lowest_code", entry.avss)
+
+
+def _derived(
+    name: str, own: ValueSet, entries: dict[str, AttributeEntry], value_sets: dict[str, ValueSet]
+) -> Attribute:
+    entry, chain = entries[name], [name]
+    if not (entry.derived_from and entry.map) or entry.of:
+        raise HarmonizeError("a derived attribute has `from` and `map`, and no `of`")
+    while step := entries[chain[-1]].derived_from:
+        if step in chain:
+            raise HarmonizeError("`from` goes round in a circle")
+        if step not in entries:
+            raise HarmonizeError(f"from: '{step}' is no attribute; {did_you_mean(step, list(entries))}")
+        chain.append(step)
+    theirs = _attribute(entry.derived_from, entries, value_sets).value_set
+    images = dict.fromkeys(theirs.values, 0)
+    for given, label in entry.map.items():
+        for value in theirs.names(theirs.bits(given)):
+            if images[value] not in (0, own.bits(label)):
+                raise HarmonizeError(f"map: '{value}' is mapped twice; write `{value}: a|b` if it may be either")
+            images[value] = own.bits(label)
+    return Attribute(name, own, avss=entry.avss, derived_from=entry.derived_from, images=tuple(images.values()))
 
 
 def build_scheme(layers: list[Layer], faults: Faults) -> tuple[Scheme, dict[str, ValueSet]]:
@@ -61,10 +85,14 @@ def build_scheme(layers: list[Layer], faults: Faults) -> tuple[Scheme, dict[str,
         for name, entry in content.attributes.items():
             with faults.at(file, "attributes", name):
                 changes: dict[str, Any] = entry.model_dump(exclude_unset=True)
+                if name in entries:
+                    changes["map"] = entries[name].map | entry.map
                 merged = entries.get(name, entry).model_copy(update=changes)
-                for key in ("values", "second_of", "avss"):
+                for key in ("values", "second_of", "avss", "derived_from"):
                     if name in entries and getattr(merged, key) != getattr(entries[name], key):
-                        raise HarmonizeError(f"changing `{key}` would renumber it; add a new attribute instead")
+                        raise HarmonizeError(
+                            f"changing `{key.removeprefix('derived_')}` would renumber it; add a new attribute instead"
+                        )
                 if entry.codes or entry.sets:
                     if shared := merged.values or merged.second_of:
                         raise HarmonizeError(f"its codes are those of '{shared}'; add values there")

@@ -47,6 +47,8 @@ class AttributeEntry(ValueSetEntry):
     second_of: str | None = None
     prefer: Literal["outermost", "lowest_code"] = "outermost"
     avss: str | None = None
+    derived_from: str | None = Field(default=None, alias="from")
+    map: dict[str, str] = {}  # its values, or sets of them -> ours
 
 
 class ThingEntry(Entry):
@@ -105,6 +107,8 @@ class DictionaryFile(Entry):
     format: Annotated[int, Field(ge=1)] = DICTIONARY_FORMAT
     value_sets: dict[Name, ValueSetEntry] = {}
     attributes: dict[Name, AttributeEntry] = {}
+    hide: Words = []
+    schemes: dict[str, Words] = {}
     patterns: dict[Name, str] = {}
     synonyms: dict[str, WordsByValue] = {}
     things: dict[Name, ThingEntry] = {}

@@ -1,6 +1,7 @@
 """Attributes, and value sets as bits: bit k stands for code k."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
@@ -53,10 +54,34 @@ class Attribute:
     second_of: str | None = None
     prefer_lowest_code: bool = False
     avss: str | None = None
+    derived_from: str | None = None
+    images: tuple[int, ...] = ()  # for each code of that attribute, our set; 0 where it says nothing of ours
 
 
 class Scheme(dict[str, Attribute]):
     """The attributes by name, in column order."""
+
+    _whole: "Scheme | None" = None
+
+    @property
+    def whole(self) -> "Scheme":
+        """With the hidden attributes, which are still read, since others may be derived from them."""
+        return self._whole or self
+
+    def hiding(self, names: Collection[str]) -> "Scheme":
+        shown = Scheme({name: attribute for name, attribute in self.items() if name not in names})
+        shown._whole = self
+        return shown
+
+    def parse(self, text: str) -> dict[str, int]:
+        """The bit sets that `gender=female torso_color=red|pink` asks for."""
+        asked: dict[str, int] = {}
+        for pair in re.sub(r"\s*([=|])\s*", r"\1", text).replace(",", " ").split():
+            name, equals, label = pair.lower().partition("=")
+            if not equals:
+                raise HarmonizeError(f"attributes: write '{pair}' as NAME=VALUE, such as torso_color=red|pink")
+            asked[name] = asked.get(name, 0) | self.bits(name, label)
+        return asked
 
     def __missing__(self, name: str) -> Attribute:
         raise HarmonizeError(f"'{name}' is no attribute; {did_you_mean(name, list(self))}")

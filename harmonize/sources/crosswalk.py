@@ -12,6 +12,7 @@ import orjson
 
 from harmonize.claims import NO_SPAN, Claims, spread
 from harmonize.errors import DRAFT_HINT, HarmonizeError
+from harmonize.scheme.deriving import for_tables
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.scheme.entries import SourceEntry
 from harmonize.scheme.values import Scheme
@@ -81,7 +82,7 @@ class Reading(NamedTuple):
 class Crosswalk:
     def __init__(self, entry: SourceEntry, scheme: Scheme, stated: bool = False) -> None:
         """With `stated`, a label gives the value that it names, in place of the set that it allows."""
-        self._scheme = scheme
+        self._shown, self._scheme = scheme, (scheme := scheme.whole)
         self._number = {name: number for number, name in enumerate(scheme)}
         self._rules = [
             (
@@ -151,4 +152,4 @@ class Crosswalk:
         at = spread((np.cumsum(counts) - counts)[which], counts[which])
         attribute, mask, rule = np.array(flat, np.int64).reshape(-1, 3).T[:, at]
         row, no_span = np.repeat(np.arange(len(labels)), counts[which]), np.full(len(at), NO_SPAN)
-        return Claims(row, attribute, mask, no_span, no_span, rule, list(rules)), uncovered
+        return for_tables(Claims(row, attribute, mask, no_span, no_span, rule, list(rules)), self._shown), uncovered

@@ -13,10 +13,11 @@ import pyarrow.parquet as pq
 from pydantic import ValidationError
 
 from harmonize.columns import ANY, MANIFEST, TABLES
-from harmonize.errors import HarmonizeError
+from harmonize.errors import HarmonizeError, faults_of
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.scheme.values import Scheme, did_you_mean
 from harmonize.tables import remote
+from harmonize.tables.by_image import by_image
 from harmonize.tables.image_files import ImageFiles
 from harmonize.tables.manifest import DATASET_FORMAT, Manifest
 from harmonize.tables.migrations import migrated
@@ -45,10 +46,7 @@ def read_manifest(folder: Path, shown: str | None = None) -> Manifest:
             f"{shown}: no whole dataset is there (it has no {MANIFEST}); `harmonize convert` makes one"
         ) from None
     except ValidationError as error:
-        fault = error.errors()[0]
-        raise HarmonizeError(
-            f"{shown}/{MANIFEST}: not a manifest of ours ({'.'.join(map(str, fault['loc']))}: {fault['msg']})"
-        ) from None
+        raise HarmonizeError(f"{shown}/{MANIFEST}: not a manifest of ours ({faults_of(error)[:300]})") from None
     except ValueError as error:
         raise HarmonizeError(f"{shown}/{MANIFEST}: broken JSON ({error})") from None
 
@@ -139,6 +137,11 @@ class Dataset:
 
     def persons(self) -> "pd.DataFrame":
         return self.decode(self.table("persons"))
+
+    def images(self, decoded: bool = True) -> "pd.DataFrame":
+        """One row for each image or box: its `file`, person, split, captions and fused values."""
+        table = by_image(self)
+        return self.decode(table) if decoded else table.to_pandas()
 
     @cached_property
     def image_file(self) -> ImageFiles:

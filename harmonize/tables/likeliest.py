@@ -1,6 +1,7 @@
 """One value where a row allows several, for those who need one: training, search and single-valued exports."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -8,13 +9,15 @@ import pyarrow.compute as pc
 
 from harmonize.columns import ANY
 from harmonize.sources.crosswalk import Crosswalk
-from harmonize.tables.dataset import Dataset
 from harmonize.tables.parts import with_columns
+
+if TYPE_CHECKING:
+    from harmonize.tables.dataset import Dataset
 
 _NEEDED = ("annotation_id", "person_id", "origin", "source_labels")
 
 
-def likeliest_parts(dataset: Dataset, columns: Sequence[str]) -> Iterator[pa.Table]:
+def likeliest_parts(dataset: "Dataset", columns: Sequence[str]) -> Iterator[pa.Table]:
     """These columns of `attributes` and every `_any` column, a part at a time.
 
     Where a label names a value within its set, as Market's red does in `pink|red`, the set shrinks: to what the person's
@@ -24,26 +27,27 @@ def likeliest_parts(dataset: Dataset, columns: Sequence[str]) -> Iterator[pa.Tab
     sets = [name + ANY for name in scheme]
     kinds = {source.name: source.kind for source in dataset.manifest.sources if source.kind in entries}
     crosswalks = {
-        name: Crosswalk(entries[kind], scheme, stated=True) for name, kind in kinds.items() if entries[kind].labels
+        name: [Crosswalk(entries[kind], scheme, stated) for stated in (True, False)]
+        for name, kind in kinds.items()
+        if entries[kind].labels
     }
     persons = dataset.table("persons", ["person_id", *sets]) if crosswalks else None
     for part in dataset.parts("attributes", list(dict.fromkeys([*columns, *_NEEDED, *sets]))):
-        stated = np.zeros((len(scheme), len(part)), np.int64)
+        stated, given = np.zeros((2, len(scheme), len(part)), np.int64)
         is_label = pc.and_(pc.equal(part["origin"], "label"), part["source_labels"].is_valid())
-        for name, crosswalk in crosswalks.items():
+        for name, both in crosswalks.items():
             rows = np.flatnonzero(pc.and_(is_label, pc.starts_with(part["annotation_id"], f"{name}:")))
             if len(rows):
-                stated[:, rows] = crosswalk(part["source_labels"].take(rows).to_pylist())[0].masks(
-                    len(rows), len(scheme)
-                )
+                labels = part["source_labels"].take(rows).to_pylist()
+                stated[:, rows], given[:, rows] = (read(labels)[0].masks(len(rows), len(scheme)) for read in both)
         narrowed = {}
         if persons is not None and stated.any():
             fused = persons.take(pc.index_in(part["person_id"], persons["person_id"]))
-            for column, own in zip(sets, stated, strict=True):
-                allowed = part[column].to_numpy()
-                left = allowed & fused[column].fill_null(0).to_numpy()
-                left = np.where(left != 0, left, allowed)
+            for column, own, read in zip(sets, stated, given, strict=True):
+                allowed, agreed = part[column].to_numpy(), fused[column].fill_null(0).to_numpy()
+                left = np.where(allowed & agreed, allowed & agreed, allowed)
+                left = np.where(read | allowed, left, np.where(agreed, agreed, own))  # a label that allows any value
                 narrowed[column] = np.where(
-                    (own == 0) | (own == allowed), allowed, np.where(left & own, left & own, left)
+                    (own == 0) | (own == allowed) | (allowed != read), allowed, np.where(left & own, left & own, left)
                 )
         yield with_columns(part, narrowed).select(list(dict.fromkeys([*columns, *sets])))

@@ -40,6 +40,7 @@ class SourceInfo(Model):
     rows_in: int = 0
     rows: int = 0
     rejected: int = 0
+    left_out: int = 0  # by `select`; they count in none of the three above
     repeated: int = 0  # rows that another file had given already; they count in none of the three above
     uncovered_labels: dict[str, int] = {}
     silent_descriptions: int = 0  # that gave no value
@@ -69,15 +70,20 @@ class SourceSplits(Model):
 
 
 class Agreement(Model):
-    """Of the shared persons to whom `reference` gives a value, those whom `source` gives that value or a narrower set."""
+    """The shared persons to whom `reference` gives a value, by what `source` says of them."""
 
     source: str
     reference: str
     attribute: str
     persons: int
     answered: int
-    agree: int
-    contradict: int
+    agree: int  # that value or a narrower set
+    contradict: int  # a set that has no value in common
+    coarser: int = 0  # a set that has some in common
+    silent: int = 0
+
+    def model_post_init(self, _: object) -> None:
+        self.coarser, self.silent = self.answered - self.agree - self.contradict, self.persons - self.answered
 
 
 class Links(Model):
@@ -93,6 +99,26 @@ class Links(Model):
     unlinkable: list[str] = []
 
 
+class Correction(Model):
+    """One line of a corrections file. It is applied again by every later merge."""
+
+    place: str  # its file and line
+    person_id: str = ""
+    image: str = ""
+    source: str = ""
+    attribute: str
+    value: str  # empty for unknown
+    rows: int = 0  # that it matched
+
+
+class Recipe(Model):
+    """The job file that made a dataset."""
+
+    file: str
+    content: dict[str, Any]
+    inputs: list[str]
+
+
 class Manifest(Model):
     product: Literal["harmonize"] = "harmonize"
     format: int = DATASET_FORMAT
@@ -102,6 +128,9 @@ class Manifest(Model):
     splits: dict[str, SourceSplits]
     links: Links = Links()
     agreement: list[Agreement] = []
+    corrections: list[Correction] = []
+    selections: list[dict[str, Any]] = []
+    recipe: Recipe | None = None
     parts: dict[str, list[Part]]
     scheme: dict[str, list[str]]
     dictionaries: list[dict[str, Any]]

@@ -81,6 +81,18 @@ def evidence_table(claims: Claims, record_ids: pa.Array, scheme: Scheme) -> pa.T
     return pa.table(columns)
 
 
+def stored_claims(evidence: pa.Table, record_ids: pa.ChunkedArray, attributes: Sequence[str]) -> Claims:
+    """The reverse of `evidence_table`. An attribute that is not among these gets -1."""
+    row, attribute = (
+        pc.index_in(evidence[column], among).fill_null(-1).to_numpy().astype(np.int64)
+        for column, among in (("record_id", record_ids), ("attribute", pa.array(attributes)))
+    )
+    start, end = (evidence[side].fill_null(NO_SPAN).to_numpy().astype(np.int64) for side in ("start", "end"))
+    rules = evidence["rule"].combine_chunks().dictionary_encode()
+    rule = rules.indices.to_numpy().astype(np.int64)
+    return Claims(row, attribute, evidence["values"].to_numpy().copy(), start, end, rule, rules.dictionary.to_pylist())
+
+
 def claim_files(described: list[pa.Array], claims: Claims, scheme: Scheme) -> dict[str, bytes]:
     """The three tables that claims fill, given the columns that describe each record."""
     names = {table: schema.names for table, schema in schemas(scheme.plain()).items()}

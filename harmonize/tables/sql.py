@@ -45,6 +45,11 @@ def view(connection: Connection, name: str, files: Sequence[Path]) -> None:
     connection.execute(f"CREATE OR REPLACE VIEW {name} AS SELECT *, file_index, file_row_number FROM {parts}")
 
 
+def seal(connection: Connection, folder: Path) -> None:
+    """From now on, queries reach no file outside this folder. For SQL that a user or a job file gives."""
+    connection.execute(f"SET allowed_directories = [{quoted(str(folder))}]; SET enable_external_access = false")
+
+
 @contextmanager
 def connect(
     tables: Mapping[str, Sequence[Path]], scratch: Path | None = None, threads: int | None = None

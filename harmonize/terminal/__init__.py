@@ -3,6 +3,7 @@
 import gc
 import json
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,12 +11,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from harmonize.errors import HarmonizeError
+from harmonize.errors import BreachError, HarmonizeError
 from harmonize.progress import shown_by
 
 if TYPE_CHECKING:
     from rich.console import Console
 
+SECONDS_BETWEEN_LINES = 15
 DictionariesOption = Annotated[
     Path | None, typer.Option("--dictionaries", metavar="DIR", help="Your YAML files, laid over the built-in ones.")
 ]
@@ -32,22 +34,36 @@ def make_app(description: str) -> typer.Typer:
 
 
 def run(app: typer.Typer) -> None:
-    """A user's mistake gets one message and exit status 2."""
+    """A failed check gets exit status 1, and a user's mistake one message and status 2."""
     gc.set_threshold(200_000)  # imports make many objects and little garbage
+    as_json = "--json" in sys.argv
     try:
-        with shown_by(_progress_bar):
-            app()
+        with shown_by(_progress_bar if sys.stderr.isatty() else _progress_lines):
+            sys.exit(app(standalone_mode=not as_json))
     except HarmonizeError as error:
-        _fail(str(error))
+        _fail(str(error), as_json, 1 if isinstance(error, BreachError) else 2)
     except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), as_json)
+    except typer.TyperException as error:
+        _fail(error.format_message(), as_json)
+    except typer.Abort:
+        sys.exit(130)
     finally:
         gc.freeze()  # nothing need be collected on the way out
 
 
-def _fail(message: str) -> None:
+def _fail(message: str, as_json: bool, status: int = 2) -> None:
+    if as_json:
+        print_json({"error": message, "status": status})
     print(f"error: {message}", file=sys.stderr)
-    sys.exit(2)
+    sys.exit(status)
+
+
+def say(as_json: bool, facts: object, *lines: str) -> None:
+    if as_json:
+        print_json(facts)
+    else:
+        print(*lines, sep="\n")
 
 
 def image_roots(pairs: Sequence[str] | None) -> dict[str, str]:
@@ -55,6 +71,11 @@ def image_roots(pairs: Sequence[str] | None) -> dict[str, str]:
         if "=" not in pair:
             raise HarmonizeError(f"--image-root: write '{pair}' as SOURCE=DIR")
     return dict(pair.split("=", 1) for pair in pairs or [])
+
+
+def names(given: Sequence[str] | None) -> list[str]:
+    """Of an option that may be given again, or hold a list with commas."""
+    return [name.strip() for several in given or [] for name in several.split(",") if name.strip()]
 
 
 def print_json(value: object) -> None:
@@ -85,11 +106,23 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: 
 
 
 @contextmanager
+def _progress_lines(what: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """For a log, where a bar cannot be drawn."""
+    start = last = time.monotonic()
+    count = 0
+
+    def advance(done: int) -> None:
+        nonlocal count, last
+        count += done
+        if time.monotonic() - last >= SECONDS_BETWEEN_LINES:
+            last, of = time.monotonic(), f" of {total:,}" if total else ""
+            print(f"{count:,}{of} {what}, after {last - start:,.0f} s", file=sys.stderr, flush=True)
+
+    yield advance
+
+
+@contextmanager
 def _progress_bar(what: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
-    """Shown on a terminal only."""
-    if not sys.stderr.isatty():
-        yield lambda done: None
-        return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TimeElapsedColumn
 

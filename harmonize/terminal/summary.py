@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
 from typing import TYPE_CHECKING, Any
 
 from harmonize.columns import EXCLUDED, SPLITS, TABLES
@@ -11,10 +10,10 @@ from harmonize.terminal import print_json, print_table
 
 if TYPE_CHECKING:
     from harmonize import Dataset
-    from harmonize.tables.manifest import Manifest, SourceInfo
+    from harmonize.tables.manifest import Agreement, Manifest, SourceInfo
 
 SHOWN = 6
-MOST_PAIRS = 12  # of sources, side by side
+MOST_PAIRS = 12  # of an attribute and two sources
 TAKEN = {
     "text": "text",
     "person": "person",
@@ -54,6 +53,8 @@ def _understood(source: "SourceInfo") -> Iterator[str]:
 def _counted(source: "SourceInfo") -> Iterator[str]:
     if source.rejected:
         yield f"{source.rejected:,} rows were rejected; the table `rejected` says why"
+    if source.left_out:
+        yield f"{source.left_out:,} rows were not selected"
     if source.repeated:
         yield f"{source.repeated:,} rows repeat those of another file, and are kept once"
     if source.silent_descriptions:
@@ -115,34 +116,37 @@ def _notes(manifest: "Manifest") -> list[str]:
     # A merge has read no file.
     about = (_understood, _counted) if len(manifest.sources) == 1 else (_counted,)
     of_sources = [f"{source.name}: {note}." for source in manifest.sources for notes in about for note in notes(source)]
-    return [*of_sources, *_split_notes(manifest), *_link_notes(manifest)]
+    return [*of_sources, *_split_notes(manifest), *_link_notes(manifest), *_correction_notes(manifest)]
 
 
 def _print_agreement(manifest: "Manifest") -> None:
-    pairs = {
-        pair: {a.attribute: a for a in group}
-        for pair, group in groupby(manifest.agreement, lambda a: (a.source, a.reference))
-    }
-    pairs = dict(islice(pairs.items(), MOST_PAIRS))
-    rows = [
-        [
-            name,
-            *(
-                f"{a.agree / a.persons:.1%} of {a.persons:,}" if (a := found.get(name)) and a.answered else ""
-                for found in pairs.values()
-            ),
-        ]
-        for name in manifest.scheme
-    ]
-    if rows := [row for row in rows if any(row[1:])]:
-        title = "Agreement: of the shared persons that the second source labels, those given the same or a narrower set by the first"
-        print_table(["attribute", *(f"{source}\nwith {reference}" for source, reference in pairs)], rows, title)
+    """Contradictions are the same from either side, so each pair is shown once, from the side that has more persons."""
+    pairs: dict[tuple[object, ...], Agreement] = {}
+    for own in sorted(manifest.agreement, key=lambda a: (-a.contradict, -a.persons)):
+        if own.answered:
+            pairs.setdefault((frozenset((own.source, own.reference)), own.attribute), own)
+    rows = [[a.attribute, a.source, a.reference, a.contradict, a.agree, a.coarser, a.silent] for a in pairs.values()]
+    if rows:
+        more = f" ({MOST_PAIRS} of {len(rows)}; --json lists all)" * (len(rows) > MOST_PAIRS)
+        header = ["attribute", "source", "against", "contradict", "agree", "coarser", "silent"]
+        print_table(
+            header,
+            rows[:MOST_PAIRS],
+            f"Shared persons, the most contradicted first{more}; `harmonize suspects` names them",
+        )
+
+
+def _correction_notes(manifest: "Manifest") -> Iterator[str]:
+    if matched := [fix for fix in manifest.corrections if fix.rows]:
+        yield f"{len(matched):,} corrections hold for {sum(fix.rows for fix in matched):,} rows."
+    if unmatched := [f"{fix.place} ({fix.image or fix.person_id})" for fix in manifest.corrections if not fix.rows]:
+        yield f"{len(unmatched):,} corrections match nothing: {_some(unmatched)}."
 
 
 def print_summary(dataset: "Dataset", as_json: bool) -> None:
     manifest = dataset.manifest
     if as_json:
-        shown: dict[str, Any] = manifest.model_dump(include={"sources", "splits", "links", "agreement"})
+        shown: dict[str, Any] = manifest.model_dump(include={"sources", "splits", "links", "agreement", "corrections"})
         print_json({"output": dataset.name, "tables": {table: manifest.rows(table) for table in TABLES}, **shown})
         return
     rows, persons, claims, rejected = map(manifest.rows, ("attributes", "persons", "evidence", "rejected"))

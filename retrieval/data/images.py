@@ -1,7 +1,6 @@
 """Crops: reading them, and telling them apart by content."""
 
 import hashlib
-import io
 import math
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -12,13 +11,11 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
-from PIL import Image, ImageOps
+from PIL import Image
 
 from harmonize import HarmonizeError, cache_root, image_facts
+from harmonize.crops import BROKEN, Box, cut, open_image
 
-Box = tuple[float, float, float, float]  # left, top, width, height
-BROKEN = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)  # what Pillow raises for a bad file
-FORMATS = ("JPEG", "PNG", "BMP", "WEBP")
 Prepared = TypeVar("Prepared")
 
 
@@ -30,12 +27,6 @@ class Crop(NamedTuple):
 
 def content_key(content: bytes) -> str:
     return hashlib.blake2b(content, digest_size=12).hexdigest()
-
-
-def open_image(source: Path | bytes) -> Image.Image:
-    """Upright and in RGB."""
-    with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=FORMATS) as image:
-        return ImageOps.exif_transpose(image).convert("RGB")
 
 
 def open_query_image(source: Path | bytes, box: str | None = None) -> Image.Image:
@@ -59,21 +50,6 @@ def parse_box(text: str) -> Box:
         if math.isfinite(left + top + width + height) and width > 0 and height > 0:
             return left, top, width, height
     raise HarmonizeError(f"'{text}' is no box; write LEFT,TOP,WIDTH,HEIGHT in pixels")
-
-
-def cut(image: Image.Image, box: Box | None) -> Image.Image:
-    if box is None:
-        return image
-    left, top, width, height = box
-    inside = (
-        max(round(left), 0),
-        max(round(top), 0),
-        min(round(left + width), image.width),
-        min(round(top + height), image.height),
-    )
-    if inside[0] >= inside[2] or inside[1] >= inside[3]:
-        raise ValueError(f"the box lies outside the {image.width} x {image.height} image")
-    return image.crop(inside)
 
 
 def to_pixels(image: Image.Image, size: tuple[int, int]) -> torch.Tensor:

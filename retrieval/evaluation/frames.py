@@ -11,8 +11,8 @@ import pandas as pd
 from torch import Tensor
 
 from harmonize import Dataset
+from harmonize.crops import open_image
 from harmonize.progress import progress
-from retrieval.data import images
 from retrieval.data.rows import read_rows, sets_of
 from retrieval.model.detection import Detection, Detector
 from retrieval.model.retriever import Retriever
@@ -47,7 +47,7 @@ def detect_all(model: Retriever, rows: pd.DataFrame, detector: Detector) -> Dete
     detections, frame, boxes, galleries = [], list[int](), [], []
     with progress("frames searched", len(files)) as advance:
         for number, file in enumerate(files):
-            image = images.open_image(file)
+            image = open_image(file)
             detections.append(detector(image, file))
             kept, embedded = embed_persons(model, image, detections[-1])
             frame += [number] * len(kept)

@@ -10,8 +10,8 @@ import pandas as pd
 import torch
 
 from harmonize import Dataset
+from harmonize.crops import Box
 from harmonize.progress import progress
-from retrieval.data.images import Box
 from retrieval.data.rows import Report, framed
 from retrieval.evaluation import frames
 from retrieval.evaluation.rankers import FEWEST_PERSONS, compare_rankers

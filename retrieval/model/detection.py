@@ -9,8 +9,8 @@ import torch
 from PIL.Image import Image
 
 from harmonize import HarmonizeError, read_columns
+from harmonize.crops import Box, open_image
 from retrieval.data import images
-from retrieval.data.images import Box
 from retrieval.devices import best_device
 from retrieval.model.pretrained import quiet_transformers
 
@@ -125,7 +125,7 @@ def load_detector(name: str = DEFAULT_DETECTOR) -> Detector:
 def frames_of(file: Path, every: float, start: float = 0) -> Iterator[tuple[Image, float | None]]:
     """An image; or a video's frames, one in `every` seconds, each with its time."""
     if file.suffix.lower() not in VIDEO_SUFFIXES:
-        yield images.open_image(file), None
+        yield open_image(file), None
         return
     import av
 

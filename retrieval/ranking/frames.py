@@ -5,8 +5,7 @@ from contextlib import suppress
 
 from PIL.Image import Image
 
-from retrieval.data import images
-from retrieval.data.images import Box
+from harmonize.crops import Box, cut
 from retrieval.model.detection import SURE, Detection
 from retrieval.model.retriever import Retriever
 from retrieval.model.scoring import Gallery
@@ -22,7 +21,7 @@ def embed_persons(
     boxes, crops = [], []
     for box in (detection.box for detection in detections if detection.score >= SURE):
         with suppress(ValueError):
-            crops.append(images.cut(frame, box))
+            crops.append(cut(frame, box))
             boxes.append(box)
     return boxes, model.embed_images(crops, kind) if crops else None
 

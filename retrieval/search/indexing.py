@@ -10,6 +10,7 @@ import torch
 
 import harmonize
 from harmonize import Dataset, HarmonizeError
+from harmonize.crops import BROKEN
 from harmonize.disk import IMAGE_SUFFIXES, check_overwrite, walk
 from harmonize.progress import progress
 from retrieval.data import images
@@ -76,7 +77,7 @@ def _embed_frames(
                     detections = detector(frame, file)
                     found.append((seconds, *embed_persons(model, frame, detections)))
                     outside += [file] * (sum(each.score >= detection.SURE for each in detections) - len(found[-1][1]))
-            except images.BROKEN:
+            except BROKEN:
                 broken.append(file)
                 found = []
             items += [{"file": file, "box": box, "seconds": seconds} for seconds, boxes, _ in found for box in boxes]

@@ -10,6 +10,7 @@ from fastapi.responses import FileResponse, HTMLResponse
 from PIL import Image, ImageDraw, ImageOps
 
 from harmonize import pages
+from harmonize.crops import BROKEN, cut
 from harmonize.pages.server import local_app
 from retrieval.data import images
 from retrieval.model.detection import frames_of
@@ -27,9 +28,9 @@ def _picture(hit: Hit) -> str | None:
         if hit.box is None:
             return pages.inline_image(frame, THUMBNAIL)
         person, scene = (
-            ImageOps.contain(image, size) for image, size in ((images.cut(frame, hit.box), THUMBNAIL), (frame, SCENE))
+            ImageOps.contain(image, size) for image, size in ((cut(frame, hit.box), THUMBNAIL), (frame, SCENE))
         )
-    except (*images.BROKEN, StopIteration):
+    except (*BROKEN, StopIteration):
         return None
     left, top, width, height = (value * scene.width / frame.width for value in hit.box)
     ImageDraw.Draw(scene).rectangle((left, top, left + width, top + height), outline="#19e66b", width=3)
@@ -49,7 +50,7 @@ def contact_sheet(query: Query, hits: list[Hit], template: str = "sheet.html") -
 
 
 def search_app(searcher: Searcher) -> FastAPI:
-    app, one_at_a_time = local_app(), threading.Lock()
+    app, one_at_a_time = local_app(TEMPLATES), threading.Lock()
     for branch in searcher.run.model.branches.values():  # now, so that the first search is quick
         branch.encoders.load()
 

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from PIL.Image import Image
 
-from harmonize import HarmonizeError, Scheme
+from harmonize import HarmonizeError
+from harmonize.crops import Box, cut
 from retrieval.data import images
-from retrieval.data.images import Box
 from retrieval.model.checkpoint import Run, load_run
 from retrieval.model.detection import Detector, load_detector
 from retrieval.model.scoring import Gallery, Queries
@@ -37,7 +37,7 @@ class Query:
         self.image = Path(self.image) if isinstance(self.image, str) else self.image
         self.frame = images.open_query_image(self.image) if isinstance(self.image, Path) else self.image
         try:
-            self.crop = self.frame and images.cut(self.frame, self.box)
+            self.crop = self.frame and cut(self.frame, self.box)
         except ValueError as error:
             raise HarmonizeError(str(error)) from None
 
@@ -63,17 +63,6 @@ class Hit:
     word_gates: list[tuple[str, float]] = field(default_factory=list)
 
 
-def parse_attributes(text: str, scheme: Scheme) -> torch.Tensor:
-    """(1, A) bit sets."""
-    asked: dict[str, int] = {}
-    for pair in text.replace(",", " ").split():
-        name, equals, label = pair.lower().partition("=")
-        if not equals:
-            raise HarmonizeError(f"attributes: write '{pair}' as NAME=VALUE, such as torso_color=red|pink")
-        asked[name] = asked.get(name, 0) | scheme.bits(name, label)
-    return torch.tensor([[asked.get(name, 0) for name in scheme]])
-
-
 class Searcher:
     def __init__(self, folder: Path, model: str | Run | None = None) -> None:
         self.index = Index(folder)
@@ -81,6 +70,10 @@ class Searcher:
             raise HarmonizeError(f"{folder}: was built by {built_by}, which is gone; say where it is now with --model")
         self.run = model if isinstance(model, Run) else load_run(model or self.index.info.model)
         self.index.require(self.run)
+
+    def _sets(self, attributes: str) -> torch.Tensor:
+        asked = self.run.model.scheme.parse(attributes)
+        return torch.tensor([[asked.get(name, 0) for name in self.run.model.scheme]])
 
     def encode(self, query: Query) -> Parts:
         model, parts = self.run.model, []
@@ -91,7 +84,7 @@ class Searcher:
                     f"{self.run.name} knows a description by its attributes alone, and this one gives none"
                 )
         if query.attributes and query.attributes.strip():
-            parts.append(model.embed_sets(parse_attributes(query.attributes, model.scheme)))
+            parts.append(model.embed_sets(self._sets(query.attributes)))
             if not parts[-1].sets.any():
                 raise HarmonizeError(
                     f"attributes: '{query.attributes}' says nothing that {self.run.name} was trained on"

@@ -1,6 +1,7 @@
 """Training batches. Each depends on the seed and its step alone, so a resumed run sees what an unbroken one would."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,17 +11,13 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from retrieval.config import BranchConfig
-from retrieval.data import images
+from retrieval.data.images import to_pixels
+from retrieval.data.person_images import PersonImages, person_numbers
 from retrieval.model.feature_cache import Features
 from retrieval.model.networks import Tokenize
 
 Batch = dict[str, Any]
 MOST_VIEWS = 20
-
-
-def person_numbers(rows: pd.DataFrame) -> Tensor:
-    """0, 1, ... for persons, and -1 where none is known."""
-    return torch.from_numpy(pd.factorize(rows["person_id"], sort=True)[0].astype(np.int64))
 
 
 class Sampler:
@@ -86,7 +83,10 @@ class Batches(torch.utils.data.Dataset[Batch]):
             config.balance_sources,
             config.described_share,
         )
-        self._persons, self._crops = person_numbers(self.rows), self.rows["crop"].tolist()
+        self._persons = person_numbers(self.rows["person_id"])
+        self._images = PersonImages(
+            self.rows["crop"].tolist(), partial(to_pixels, size=self.config.encoders.image_size)
+        )
         self._image_of_row = torch.from_numpy(pd.factorize(self.rows["key"])[0].astype(np.int64))
         self._texts = self.rows["text"].tolist()
         self._described = torch.tensor(self.rows["text"].notna().tolist())
@@ -104,12 +104,7 @@ class Batches(torch.utils.data.Dataset[Batch]):
         if self.image_features:
             batch["features"] = {name: tensor[batch["images"]] for name, tensor in self.image_features.items()}
         else:
-            batch["pixels"] = torch.stack(
-                [
-                    images.to_pixels(images.load(self._crops[row]), self.config.encoders.image_size)
-                    for row in rows.tolist()
-                ]
-            )
+            batch["pixels"] = torch.stack([self._images[row]["image"] for row in rows.tolist()])
         if self.text_features and len(described):
             batch["text"] = {
                 name: tensor[self._text_of_row[rows[described]]] for name, tensor in self.text_features.items()

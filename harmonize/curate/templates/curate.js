@@ -1,143 +1,168 @@
-const $ = (id) => document.getElementById(id);
-let suggestions = [];
-let current = 0;
+import { $, call, deliberate, element, faint, latest, marked, onKeys, plural, say } from "./common.js";
 
-// Strings become text nodes, so a caption is never read as markup.
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
+let suggestions = [], entries = [], current = 0;
+// The curator's corrections to the sentence's values, by attribute, until they are saved.
+let corrections = {}, correctedText = "", isOwnSentence = false;
+
+const row = (...cells) => element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
+const entry = () => ({ word: $("word").value.trim(), path: $("path").value });
+const onDisk = (word) => entries.find((held) => held.word === word);
+
+function claimRow(attribute, value, note) {
+  const input = element("input", { name: attribute, value, ariaLabel: attribute, className: attribute in corrections ? "own" : "" });
+  input.oninput = () => { corrections[attribute] = input.value; correctedText = $("text").value; input.className = "own"; };
+  return row(attribute, input, faint(note));
 }
-const row = (tag, ...cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
-const say = (text, className = "good") => Object.assign($("status"), { textContent: text, className });
-const entry = () => ({ word: $("word").value, path: $("path").value });
-const plural = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
-
-async function call(path, body) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(path, body && post);
-  const answer = await response.json();
-  if (!response.ok) throw new Error(typeof answer.detail === "string" ? answer.detail : "that is not a whole entry");
-  return answer;
-}
-addEventListener("unhandledrejection", (event) => {
-  event.preventDefault();
-  say(event.reason.message, "bad");
-});
-
-// One request at a time, then one more for whatever changed meanwhile: walking fast builds no queue.
-function latest(work) {
-  let running = false, again = false;
-  return async function run() {
-    if (running) return void (again = true);
-    running = true;
-    try { await work(); } finally { running = false; if (again) { again = false; run(); } }
-  };
-}
-
-const claimRow = (attribute, label, rule) =>
-  row("td", attribute, element("input", { name: attribute, value: label, ariaLabel: attribute }), element("span", { className: "faint" }, rule));
 
 const explain = latest(async () => {
-  const { pieces, claims } = await call("explain", { text: $("text").value });
-  $("marked").replaceChildren(...pieces.map(({ text, labels, hue }) =>
-    labels.length ? element("mark", { style: `--hue: ${hue}` }, text, element("small", {}, labels.join(" · "))) : text));
-  $("claims").replaceChildren(...claims.map((claim) => claimRow(claim.attribute, claim.label, claim.rule)));
+  const { pieces, claims, saved } = await call("explain", { text: $("text").value }).catch((error) => {
+    $("marked").replaceChildren();
+    $("claims").replaceChildren();
+    throw error;
+  });
+  const read = Object.fromEntries(claims.map((claim) => [claim.attribute, claim]));
+  const typingIn = document.activeElement.closest("#claims") && document.activeElement.name;
+  $("marked").replaceChildren(...marked(pieces));
+  $("claims").replaceChildren(...Object.keys({ ...read, ...saved, ...corrections }).map((name) => claimRow(
+    name, corrections[name] ?? (saved ? saved[name] : read[name]?.label) ?? "",
+    saved ? `saved; read as ${read[name]?.label ?? "nothing"}` : read[name]?.rule ?? "")));
+  if (typingIn) $("claims").querySelector(`[name=${typingIn}]`)?.focus();
 });
 
 function show(text) {
   $("text").value = text;
+  corrections = {};
+  isOwnSentence = false;
   explain();
 }
 
 const preview = latest(async () => {
-  if (!$("word").value || !$("path").value) return;
+  for (const id of ["effect", "changes", "score", "examples"]) $(id).replaceChildren();
+  if (!entry().word || !entry().path) return;
   $("effect").textContent = "Trying it out…";
   const { changed, changes, gold } = await call("preview", entry()).finally(() => ($("effect").textContent = ""));
   $("effect").textContent = `Would change ${plural(changed, "description")}`;
-  $("changes").replaceChildren(...changes.slice(0, 8).map((c) => row("td", c.attribute, `${c.old || "unknown"} → ${c.new || "unknown"}`, c.descriptions.toLocaleString())));
+  $("changes").replaceChildren(...changes.slice(0, 8).map((c) => row(c.attribute, `${c.old || "unknown"} → ${c.new || "unknown"}`, c.count.toLocaleString())));
   $("score").textContent = gold.before ? `F1 on the gold file: ${gold.before.f1.toFixed(3)} → ${gold.after.f1.toFixed(3)}` : "";
   const samples = [...new Set(changes.flatMap((change) => change.samples))].slice(0, 5);
   $("examples").replaceChildren(...samples.map((text) => element("p", { onclick: () => show(text), title: "Explain this one" }, text)));
 });
 
-function choose(proposal) {
-  $("path").value = proposal.entry;
+const option = ({ path, name }) => element("option", { value: path }, name);
+
+function choose(choice) {
+  if (choice && ![...$("path").options].some(({ value }) => value === choice.path)) $("path").append(option(choice));
+  $("path").value = choice?.path ?? "";
   preview();
+}
+
+function drawList() {
+  $("list").replaceChildren(...suggestions.map(({ word, count, proposals }, at) => element(
+    "li", { role: "option", ariaSelected: at === current, className: onDisk(word) ? "done" : "", onclick: () => select(at) },
+    element("b", {}, word), faint(count.toLocaleString()), element("small", {}, (onDisk(word) ?? proposals[0])?.name ?? "no guess"))));
 }
 
 function select(number) {
   current = Math.max(0, Math.min(number, suggestions.length - 1));
-  [...$("list").children].forEach((item, at) => (item.ariaSelected = at === current));
+  drawList();
   const suggestion = suggestions[current];
   if (!suggestion) return;
   $("list").children[current].scrollIntoView({ block: "nearest" });
   $("word").value = suggestion.word;
   $("proposals").replaceChildren(...suggestion.proposals.map((proposal, at) =>
-    element("button", { onclick: () => choose(proposal), title: proposal.entry }, element("kbd", {}, at + 1), ` ${proposal.basis}`)));
-  show(suggestion.examples[0]);
-  choose(suggestion.proposals[0]);
+    element("button", { onclick: () => choose(proposal), title: proposal.name }, element("kbd", {}, at + 1), ` ${proposal.basis}`)));
+  if (isOwnSentence || Object.keys(corrections).length) explain(); else show(suggestion.example);
+  choose(onDisk(suggestion.word) ?? suggestion.proposals[0]);
+}
+
+// Ticks and entries are drawn from the files alone.
+async function readFiles() {
+  const state = await call("state"), chosen = $("path").selectedOptions[0];
+  entries = state.entries;
+  $("path").replaceChildren(option({ path: "", name: "choose…" }),
+    ...Object.entries(state.choices).map(([label, own]) => element("optgroup", { label }, ...own.map(option))));
+  if (chosen && ![...$("path").options].some(({ value }) => value === chosen.value)) $("path").append(chosen);
+  $("path").value = chosen?.value ?? "";
+  $("more").replaceChildren(option({ path: "", name: "Add an attribute…" }), ...state.attributes.map((name) => option({ path: name, name })));
+  $("entries").replaceChildren(...entries.map((held) => row(element("b", {}, held.word), held.name,
+    element("button", { onclick: () => remove(held), title: held.file, ariaLabel: `Remove ${held.word}` }, "Remove"))));
+  drawList();
 }
 
 async function refresh() {
   say("Looking for missed words…", "faint");
+  await readFiles();
   suggestions = await call("suggestions");
-  $("list").replaceChildren(...suggestions.map(({ word, changes, proposals }, at) =>
-    element("li", { role: "option", onclick: () => select(at) }, element("b", {}, word), element("span", { className: "faint" }, changes.toLocaleString()), element("small", {}, proposals[0].entry))));
-  say(suggestions.length ? "" : "Nothing is missed that would change a description.");
+  if ($("status").className === "faint") say(suggestions.length ? "" : "Every word is known.");
+  if (document.activeElement.matches("#word, #path")) return drawList();
   select(0);
-  $("list").focus();
+  if (!document.activeElement.matches("input, textarea, select")) $("list").focus();
 }
 
-function mark(word, isDone) {
-  const at = suggestions.findIndex((suggestion) => suggestion.word === word);
-  $("list").children[at]?.classList.toggle("done", isDone);
-  return at;
+async function changed(message) {
+  await readFiles();
+  say(message);
+  explain();
+  preview();
 }
 
-async function accept() {
-  const { word, path } = entry();
-  await call("accept", { word, path });
-  say(`Added “${word}” to ${path}`);
-  const at = mark(word, true);
-  if (at >= 0) select(at + 1); else { explain(); preview(); }
+const accept = deliberate(async () => {
+  const { word, path } = entry(), name = $("path").selectedOptions[0]?.text;
+  if (!word || !path) return void say("Give a word, and choose what it is.", "bad");
+  const isNew = await call("accept", { word, path });
+  await changed(isNew ? `Added “${word}” as ${name}` : `“${word}” is there already`);
+  const movesOn = suggestions[current]?.word === word && current + 1 < suggestions.length;
+  if (movesOn) select(current + 1);
   $("list").focus();
+  return movesOn;
+});
+
+async function remove({ word, path }) {
+  await changed(await call("remove", { word, path }) ? `Took “${word}” out` : `“${word}” was gone already`);
 }
 
 async function undo() {
   const word = await call("undo", {});
-  say(`Took “${word}” out again`);
-  const at = mark(word, false);
-  if (at >= 0) select(at); else { explain(); preview(); }
+  await readFiles();
+  const at = suggestions.findIndex((suggestion) => suggestion.word === word);
+  if (at >= 0) select(at);
+  await changed(onDisk(word) ? `“${word}” is ${onDisk(word).name} again` : `Took “${word}” out again`);
 }
 
 $("entry").onsubmit = (event) => { event.preventDefault(); accept(); };
 $("word").onchange = $("path").onchange = preview;
 $("undo").onclick = undo;
 $("refresh").onclick = refresh;
-$("text").oninput = explain;
 $("sample").onclick = async () => show(await call("sample"));
+$("text").oninput = () => {
+  const words = new Set($("text").value.split(/\W+/)), before = correctedText.split(/\W+/);
+  // Corrections outlast an edit of their sentence, but not its replacement.
+  if (2 * before.filter((word) => words.has(word)).length < before.length) corrections = {};
+  isOwnSentence = Boolean($("text").value);
+  explain();
+};
 $("more").onchange = ({ target }) => {
   if (!$("claims").querySelector(`[name=${target.value}]`)) $("claims").append(claimRow(target.value, "", ""));
   $("claims").querySelector(`[name=${target.value}]`).focus();
   target.value = "";
 };
 $("gold").onclick = async () => {
-  const labels = Object.fromEntries([...$("claims").querySelectorAll("input")].map((input) => [input.name, input.value]));
-  say(`The gold file has ${plural(await call("gold", { text: $("text").value, labels }), "row")}`);
+  const rows = await call("gold", { text: $("text").value, labels: corrections });
+  corrections = {};
+  isOwnSentence = false;
+  say(`The gold file has ${plural(rows, "row")}`);
+  explain();
   preview();
 };
 
-addEventListener("keydown", (event) => {
-  if (event.key === "Escape") return $("list").focus();
-  if (event.target.matches("input, textarea, select") || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === "Enter" && event.target.matches("button")) return;
-  const proposal = suggestions[current]?.proposals[event.key - 1];
-  const action = proposal ? () => choose(proposal) : {
-    ArrowDown: () => select(current + 1), j: () => select(current + 1), ArrowUp: () => select(current - 1), k: () => select(current - 1),
-    Enter: accept, u: undo, e: () => $("path").select(), "/": () => $("text").select(),
-  }[event.key];
-  if (action) { event.preventDefault(); action(); }
+const walk = (step) => () => { isOwnSentence = false; select(current + step); };
+const propose = (at) => () => suggestions[current]?.proposals[at] && choose(suggestions[current].proposals[at]);
+onKeys({
+  ArrowDown: walk(1), j: walk(1), ArrowUp: walk(-1), k: walk(-1), 1: propose(0), 2: propose(1), 3: propose(2), 4: propose(3),
+  Enter: accept, u: undo, e: () => $("path").focus(), "/": () => $("text").select(), Escape: () => $("list").focus(),
 });
+addEventListener("focus", readFiles);
 
+isOwnSentence = Boolean($("text").value);
+if (isOwnSentence) explain();
 refresh();

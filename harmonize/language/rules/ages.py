@@ -57,7 +57,12 @@ rules.recast(
     into="age",
     reads={"tall, 25-30, slim": "age=15_35|25_45", "tall, 5-8, slim": "age=-"},
 )
-_as_an_age("about_a_number", "{boundary comma} {roughly}", "{comma boundary}", {"A man. About 50, slim.": "age=35_55"})
+_as_an_age(
+    "about_a_number",
+    "{boundary comma is} {roughly}",
+    "{object}? {comma boundary}",
+    {"A man. About 50, slim.": "age=35_55"},
+)
 _as_an_age(
     "is_a_number",
     "{human any_stranger he_or_she they who and} {is apostrophe_s} {roughly preposition scenery}*",

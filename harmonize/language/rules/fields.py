@@ -16,7 +16,9 @@ rules.recast(
     into="colon",
     reads={"Q: Is he wearing a hat?\nA: No.": "hat=no", "What colour is the hair? Answer: Black": "hair_color=dark"},
 )
-rules.recast("yes_or_no_is_a_value", "[{question}] {yes negation unsure}", into="colon", reads={"A hat? No.": "hat=no"})
+rules.recast(
+    "yes_or_no_is_a_value", "[{question}] {yes negation unsure doubt}", into="colon", reads={"A hat? No.": "hat=no"}
+)
 rules.recast(
     "open_question",
     "{boundary colon} [{is} {not boundary question colon}*] {question}",

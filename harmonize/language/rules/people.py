@@ -1,6 +1,6 @@
 """Whether a noun names the described person, who is the first one named, or someone else."""
 
-from harmonize.language.cast import GENDER_OF, Gender
+from harmonize.language.cast import GENDER_OF, Cast, Gender
 from harmonize.language.classes import LETTER, classes
 from harmonize.language.links import NOTHING
 from harmonize.language.patterns import pattern
@@ -48,7 +48,7 @@ def _introduce(s: Sentence, p: Phrase, other: bool) -> None:
     reads={"a woman wearing her husband's red jacket": "torso_color=red"},
 )
 def owner_is_not_the_wearer(s: Sentence, p: Phrase) -> None:
-    pass
+    s.cast = s.cast.with_other(_gender(s, p)) if p.kind in classes("any_stranger") else s.cast
 
 
 def _is_alone(s: Sentence, p: Phrase) -> bool:
@@ -65,6 +65,17 @@ def _is_alone(s: Sentence, p: Phrase) -> bool:
     reads={"A mother in a red coat": "gender=female torso_color=red age=-"},
 )
 def the_only_person(s: Sentence, p: Phrase) -> None:
+    _introduce(s, p, other=False)
+
+
+@rules.add(
+    "[{possessive} {not determiner}* {any_stranger}]",
+    when=lambda s, p: not s.cast.named and s.shape[p.start - 1] == LETTER["relative"],
+    decides="who",
+    reads={"It was stated that her daughter wears a hat.": "hat=yes"},
+)
+def relative_of_whoever_reports(s: Sentence, p: Phrase) -> None:
+    s.cast, s.found.links = Cast(), []
     _introduce(s, p, other=False)
 
 
@@ -85,8 +96,33 @@ def is_renames_the_person(s: Sentence, p: Phrase) -> None:
 
 
 @rules.add(
+    "{comma} [{indefinite} ... {human}]",
+    when=lambda s, p: (
+        s.recent.phrase.kind == LETTER["unknown"]
+        and s.recent.phrase.start == s.clause.start
+        and s.cast.named
+        and _after_a_comma(s, p)
+    ),
+    decides="who",
+    reads={"A man walks. His zzz, a tall man, has a bag.": "height=- luggage=-"},
+)
+def apposition_to_someone_unknown(s: Sentence, p: Phrase) -> None:
+    _introduce(s, p, other=True)
+
+
+@rules.add(
+    "{comma} [{indefinite} ... {man woman}]",
+    when=lambda s, p: s.cast.gender == "either" and not s.cast.others,
+    decides="who",
+    reads={"The child in this photo, a little girl, has a hat.": "gender=female hat=yes"},
+)
+def apposition_after_an_aside(s: Sentence, p: Phrase) -> None:
+    _introduce(s, p, other=False)
+
+
+@rules.add(
     "{comma} [... {human}]",
-    when=lambda s, p: s.recent.phrase.kind in classes("human") and _after_a_comma(s, p),
+    when=lambda s, p: s.recent.phrase.kind in classes("human any_stranger") and _after_a_comma(s, p),
     decides="who",
     reads={"the pedestrian, a woman, wears a hat": "gender=female hat=yes"},
 )

@@ -115,3 +115,11 @@ def remember_the_thing(s: Sentence, p: Phrase) -> None:
         s.found.garments.append(p.head)
     if p.colours:
         s.found.colours[p.head] = p.colours
+
+
+@rules.add(
+    "{action carrying carries adjective} [{determiner} ... {wearable}]",
+    reads={"a man wheeling a bag": "bag_kind=suitcase"},
+)
+def verb_describes_its_object(s: Sentence, p: Phrase) -> None:
+    s.link(p.head, p.head, p.start - 1, Relation.VERB)

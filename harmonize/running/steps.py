@@ -1,0 +1,99 @@
+"""The steps of a job that do real work."""
+
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from harmonize.columns import MANIFEST, TABLES
+from harmonize.disk import write_whole
+from harmonize.errors import BreachError, HarmonizeError
+from harmonize.exporting.formats import check_request
+from harmonize.jobs.converting import convert
+from harmonize.jobs.merging import merge
+from harmonize.jobs.selecting import select
+from harmonize.progress import progress
+from harmonize.running.job_file import Job, Source
+from harmonize.sources.records import ReadOptions
+from harmonize.tables import remote
+from harmonize.tables.dataset import Dataset, read_manifest
+from harmonize.tables.manifest import Recipe
+from harmonize.tables.staging import AlreadyPublishedError, staged
+
+
+def convert_source(source: Source, job: Job, output: Path) -> Dataset:
+    options = source.model_dump(exclude={"path", "split", "seed"})
+    options["columns"] = tuple(source.columns)
+    with progress("rows read") as advance:
+        return convert(
+            source.path, output, options=ReadOptions(**options), dictionaries=job.dictionaries, split=source.split,
+            seed=source.seed, workers=None, overwrite=True, progress=advance,
+        )  # fmt: skip
+
+
+def named_images(dataset: Dataset, outside: str) -> dict[str, list[str]]:
+    """By folder: the image files that its rows name, unless they lie under `outside`, which is watched whole."""
+    by_folder: dict[str, list[str]] = {}
+    roots = {source.image_root for source in dataset.manifest.sources}
+    for root in (Path(root) for root in roots if root and not Path(root).is_relative_to(Path(outside).resolve())):
+        for image in dataset.table("attributes", ["image"])["image"].drop_null().unique().to_pylist():
+            folder, _, name = image.rpartition("/")
+            by_folder.setdefault(f"{root}/{folder}", []).append(name)
+    return by_folder
+
+
+def check_replaceable(output: Path, file: Path) -> None:
+    """A job replaces what a job file of its name wrote, and nothing else."""
+    if (output / MANIFEST).exists():
+        recipe = read_manifest(output).recipe
+        if not recipe or Path(recipe.file).name != file.name:
+            raise HarmonizeError(
+                f"{output}: holds a dataset that this job did not write; pass --overwrite to replace it"
+            )
+
+
+def _check(dataset: Dataset, job: Job) -> int:
+    from harmonize.quality.validating import validate
+
+    for own in job.exports:
+        check_request(dataset, own.to, own.split, own.scheme)
+    result = validate(dataset, expectations=job.expectations)
+    if not result.ok:
+        lines = "".join(f"\n  {line}" for breach in result.breaches for line in breach.lines())
+        raise BreachError(f"{job.output} was left as it was, since {len(result.breaches)} expectations fail:{lines}")
+    return result.checked
+
+
+def build(job: Job, recipe: Recipe, converted: list[Path], work: Path, say: Callable[[str], None]) -> None:
+    """Merge, correct, select and check, and only then put the result in the output's place."""
+    for source in (source for folder in converted for source in Dataset(folder).manifest.sources):
+        if source.rejected > job.most_rejected(source.rows_in):
+            raise BreachError(
+                f"{job.output} was left as it was, since {source.name} has {source.rejected:,} rejected rows of "
+                f"{source.rows_in:,}, and max_rejected is {job.max_rejected}; `harmonize convert` shows why"
+            )
+    with progress("rows merged") as advance:
+        dataset = merge(
+            converted, work / "merged", split=job.split, seed=job.seed, ids=job.ids, corrections=job.corrections,
+            overwrite=True, progress=advance,
+        )  # fmt: skip
+    if job.select:
+        dataset = select(dataset, work / "selected", **job.select.model_dump(), overwrite=True)
+    say(f"All {_check(dataset, job)} expectations hold.")
+    manifest = dataset.manifest.model_copy(update={"recipe": recipe})
+    with suppress(AlreadyPublishedError), staged(job.output, manifest.job, True, converted) as stage:
+        for file in (file for table in TABLES for file in dataset.files(table)):
+            file.rename(stage.data / file.parent.name / file.name)
+        write_whole(stage.data / MANIFEST, manifest.model_dump_json(indent=1).encode())
+    for between in ("merged", "selected"):
+        shutil.rmtree(work / between, ignore_errors=True)
+
+
+def recipe_of(file: Path, written: Job, job: Job) -> Recipe:
+    def shown(location: str) -> str:
+        return remote.shown(location) if remote.is_url(location) else location
+
+    content = written.model_dump(exclude_unset=True, by_alias=True)
+    for source in content["sources"]:
+        source["path"] = shown(source["path"])
+    return Recipe(file=str(file), content=content, inputs=[shown(source.path) for source in job.sources])
