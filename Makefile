@@ -28,5 +28,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/.all: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) ".[retrieval,ray,spacy,dev]"
+	$(INSTALL) ".[retrieval,onnx,ray,spacy,dev]"
 	touch $@ .venv/.base

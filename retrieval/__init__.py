@@ -8,6 +8,7 @@ from harmonize.lazy import lazy_names
 __all__ = [
     "Config",
     "Hit",
+    "Index",
     "Lsscdl",
     "Query",
     "Run",
@@ -16,6 +17,7 @@ __all__ = [
     "build_index",
     "compare",
     "evaluate",
+    "export_onnx",
     "load_config",
     "load_detector",
     "load_run",
@@ -24,6 +26,7 @@ __all__ = [
     "person_images",
     "train",
     "use_device",
+    "with_own_network",
 ]
 
 if TYPE_CHECKING:
@@ -34,10 +37,14 @@ if TYPE_CHECKING:
     from retrieval.data.person_images import person_images
     from retrieval.devices import use_device
     from retrieval.evaluation.run import evaluate
+    from retrieval.exporting import export_onnx
     from retrieval.model.checkpoint import Run, load_run
     from retrieval.model.detection import load_detector
+    from retrieval.model.own_network import with_own_network
+    from retrieval.search.index import Index
     from retrieval.search.indexing import annotate, build_index
-    from retrieval.search.searching import Hit, Query, Searcher
+    from retrieval.search.query import Hit, Query
+    from retrieval.search.searching import Searcher
     from retrieval.training.run import train
 else:
     __getattr__ = lazy_names(
@@ -53,7 +60,11 @@ else:
             "model.checkpoint": "Run load_run",
             "baselines.lsscdl": "Lsscdl",
             "search.indexing": "annotate build_index",
-            "search.searching": "Hit Query Searcher",
+            "search.searching": "Searcher",
+            "search.query": "Hit Query",
+            "search.index": "Index",
+            "exporting": "export_onnx",
+            "model.own_network": "with_own_network",
             "training.run": "train",
         },
         lambda: require_extra("retrieval", "torch", "transformers", "timm", "accelerate", "faiss", "sklearn"),

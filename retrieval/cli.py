@@ -1,9 +1,10 @@
 """The `retrieve` command. torch is imported by each command when it runs, so that help answers at once."""
 
 import os
+import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -13,7 +14,7 @@ from harmonize import terminal
 from harmonize.terminal import DatasetArgument, ImageRootsOption, JsonOption, OverwriteOption
 
 if TYPE_CHECKING:
-    from retrieval.search.searching import Hit
+    from retrieval.search.query import Hit
 
 app = terminal.make_app("Train one model on harmonized tables, and find people by text, attributes or photo.")
 
@@ -156,18 +157,31 @@ def index(
         Path | None, typer.Option(metavar="CSV", help="Your own boxes: image,left,top,width,height.")
     ] = None,
     every: Annotated[float, typer.Option(min=0, metavar="SECONDS", help="The time between a video's frames.")] = 1,
+    reid: Annotated[
+        Path | None, typer.Option(metavar="FILE.onnx", help="Your own re-ID network, in the place of ours.")
+    ] = None,
+    reid_pixels: Annotated[
+        Literal["imagenet", "raw"] | None,
+        typer.Option(help="What it takes. Default: raw for fast-reid's, else imagenet."),
+    ] = None,
+    as_json: JsonOption = False,
     device: Device = None,
 ) -> None:
     """Embed photos of single persons, or the persons in whole frames. Files already in the index are skipped."""
-    loaded = retrieval.load_run(run)
+    loaded = retrieval.with_own_network(retrieval.load_run(run), reid, reid_pixels) if reid else retrieval.load_run(run)
     from retrieval.model.detection import DEFAULT_DETECTOR, GivenBoxes
 
     chosen = GivenBoxes.from_csv(boxes, photos) if boxes else None
     finder = chosen or (retrieval.load_detector(detector or DEFAULT_DETECTOR) if frames or detector else None)
     added = retrieval.build_index(loaded, photos, output, finder, every)
+    if as_json:
+        terminal.print_json(added._asdict() | {"broken": list(map(str, added.broken))})
+        return
     print(f"Added {added.added:,} to {output}; {added.already_there:,} files were there already.")
     if added.replaced:
         print(f"They replace {added.replaced:,} from files or boxes that have changed.")
+    if added.removed:
+        print(f"Removed {added.removed:,} whose files are gone.")
     if added.outside:
         print(f"{added.outside:,} boxes lie outside their frames, and were left out.")
     if added.broken:
@@ -180,6 +194,7 @@ def _describe(hit: "Hit") -> list[object]:
         hit.file,
         hit.box and ",".join(f"{side:.0f}" for side in hit.box),
         None if hit.seconds is None else f"at {hit.seconds:.1f} s",
+        f"(seen {len(hit.sightings)} times)" if hit.sightings[1:] else None,
     ]
     return [
         hit.rank,
@@ -205,6 +220,9 @@ def search(
     pool: Annotated[
         bool, typer.Option("--pool", help="Let hits that look like one person pool their evidence.")
     ] = False,
+    group: Annotated[
+        bool | None, typer.Option(help="In whole frames, one hit for each person. Default: in videos.")
+    ] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a contact sheet.")] = None,
     model: ModelOption = None,
     as_json: JsonOption = False,
@@ -216,12 +234,15 @@ def search(
     if box and not image:
         raise harmonize.HarmonizeError("--box says where in --image the person is, so it needs --image")
     query = retrieval.Query(text, attributes, image, retrieval.parse_box(box) if box else None)
-    hits = retrieval.Searcher(folder, model).search(query, top, rerank, context, pool)
+    searcher = retrieval.Searcher(folder, model)
+    hits = searcher.search(query, top, rerank, context, pool, group)
+    for note in searcher.understand(query).notes:
+        print(note, file=sys.stderr)
     if html:
         from harmonize.pages import write_page
-        from retrieval.search.page import contact_sheet
+        from retrieval.search.pictures import contact_sheet
 
-        write_page(html, contact_sheet(query, hits))
+        write_page(html, contact_sheet(searcher.index, query, hits))
     if as_json:
         terminal.print_json([asdict(hit) for hit in hits])
     else:
@@ -233,14 +254,15 @@ def serve(
     folder: IndexArgument,
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8001,
     model: ModelOption = None,
+    as_json: JsonOption = False,
     device: Device = None,
 ) -> None:
-    """Search from a page on this machine."""
+    """Serve a search page and its JSON API on this machine."""
     searcher = retrieval.Searcher(folder, model)
     from harmonize.pages import server
-    from retrieval.search.page import search_app
+    from retrieval.search.server import search_app
 
-    server.serve(search_app(searcher), port)
+    server.serve(search_app(searcher), port, as_json)
 
 
 @app.command()
@@ -256,6 +278,34 @@ def annotate(
     from harmonize.terminal.summary import print_summary
 
     print_summary(retrieval.annotate(retrieval.load_run(run), photos, output, overwrite), as_json)
+
+
+@app.command()
+def export(
+    source: Annotated[str, typer.Argument(metavar="RUN|INDEX")],
+    to: Annotated[
+        Literal["onnx", "parquet"], typer.Option(help="onnx for a run's networks; parquet for an index's vectors.")
+    ],
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="PATH", help="A new folder for onnx, or a file for parquet.")
+    ],
+    overwrite: OverwriteOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a run or an index for use in other programs."""
+    if to == "onnx":
+        files = retrieval.export_onnx(retrieval.load_run(source), output)
+        terminal.say(
+            as_json, {"output": str(output), "files": files}, f"Wrote {output}; its README.md says how to use it."
+        )
+        return
+    from harmonize.disk import check_overwrite
+
+    opened = retrieval.Index(Path(source))
+    check_overwrite(output, overwrite)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    rows = opened.write_parquet(output)
+    terminal.say(as_json, {"output": str(output), "rows": rows}, f"Wrote {output}: {rows:,} rows.")
 
 
 def main() -> None:

@@ -24,7 +24,7 @@ cues:
          (followed|accompanied) (by|via|with), accompanied by way of, (followed|accompanied) (by|via) way of,
          together with, (matched|combined|complemented|finished off|completed|coupled|pairing|pairs) (with|by),
          consisting of, paired of, (decorated|embroidered|spliced|trimmed|lined|adorned|emblazoned) with,
-         there (is|are|s), followed by means of, (joined|patched) with, (edged|wrapped) (by|with|in)]
+         there (is|are|s), followed by means of, (joined|patched) with, edged (by|with|in), wrapped by]
   has: [has, have, had, got, features, contains, includes, consists of, comprises, bears, displays, (is|are) full of,
         (the|each|its) (back|front|side|chest) (has|shows|bears|features)]
   carrying: [holding up, carrying, holding, carry, hold, clutching, toting, grasping, gripping, dragging, pulling,

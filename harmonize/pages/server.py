@@ -4,22 +4,28 @@ import json
 import socket
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Any
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import FileResponse, JSONResponse
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
+from harmonize import __version__
 from harmonize.errors import HarmonizeError
 
 LOOPBACK = "127.0.0.1"
 MAX_REQUEST_BYTES = 32 << 20
 
 
-def local_app(scripts: Path, **described: Any) -> FastAPI:
+def local_app(scripts: Path, api: str | None = None) -> FastAPI:
     """It serves the scripts of a folder. FastAPI's documentation pages are off, since they load theirs from a CDN."""
-    app = FastAPI(**({"openapi_url": None, "docs_url": None, "redoc_url": None} | described))
+    app = FastAPI(
+        docs_url=None,
+        redoc_url=None,
+        title=api or "harmonize",
+        openapi_url=api and "/openapi.json",
+        version=__version__,
+    )
     files = {file.stem: file for folder in (Path(__file__).parent, scripts) for file in folder.glob("*.js")}
 
     @app.get("/{name}.js", include_in_schema=False)
@@ -29,7 +35,8 @@ def local_app(scripts: Path, **described: Any) -> FastAPI:
     @app.middleware("http")
     async def guard(request: Request, call_next: Callable[[Request], Awaitable[Response]]) -> Response:
         if request.method not in ("GET", "HEAD"):
-            if request.headers.get("origin") != f"http://{request.headers['host']}":
+            own = f"http://{request.headers['host']}"
+            if request.headers.get("origin", api and own) != own:  # a browser always names one, and a script need not
                 return JSONResponse({"detail": "only this page may send changes"}, 403)
             if int(request.headers.get("content-length", MAX_REQUEST_BYTES + 1)) > MAX_REQUEST_BYTES:
                 return JSONResponse({"detail": f"larger than the limit of {MAX_REQUEST_BYTES >> 20} MiB"}, 413)

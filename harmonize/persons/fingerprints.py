@@ -9,13 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageOps
 
-Box = tuple[float, float, float, float]  # left, top, width, height
+from harmonize.crops import BROKEN, FORMATS, Box, in_rgb
+
 ROWS, COLUMNS = 12, 6
 THUMBNAIL = ROWS * COLUMNS * 3
 SIZE = THUMBNAIL + 4  # a fingerprint is a thumbnail in YCbCr, then the width and the height
 FLAT = 3  # an image whose thumbnail varies by no more than this shows nobody
-FORMATS = ("JPEG", "PNG", "BMP", "WEBP")
-BROKEN = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)  # what Pillow raises for a bad file
 
 
 class ImageFacts(NamedTuple):
@@ -28,7 +27,7 @@ class ImageFacts(NamedTuple):
 def _fingerprint(image: Image.Image, size: tuple[int, int], box: Box | None = None) -> bytes | None:
     """Of a decoded image, or of the part between the corners in `box`."""
     if image.mode not in ("RGB", "YCbCr"):
-        image = image.convert("RGB")
+        image = in_rgb(image)
     thumbnail = image.resize((COLUMNS, ROWS), Image.Resampling.BILINEAR, box)
     if all(high - low <= FLAT for low, high in thumbnail.getextrema()):  # type: ignore[misc]
         return None

@@ -16,9 +16,8 @@ ANNOTATIONS, PICTURES = 12, 6
 
 def _thumbnail(dataset: Dataset, source: str, image: str, box: Any) -> str | None:
     try:
-        return (file := dataset.image_file(source, image)) and pages.inline_image(
-            cut(open_image(file), box), (128, 256)
-        )
+        file = dataset.image_file(source, image)
+        return pages.inline_image(cut(open_image(file), box), (128, 256)) if file else None
     except BROKEN:
         return None
 

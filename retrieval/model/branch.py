@@ -1,6 +1,7 @@
 """One network of a retriever: encoders and heads, and the embeddings that they give."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import torch
 import torch.nn.functional as F
@@ -12,6 +13,7 @@ from retrieval.data.images import Crop
 from retrieval.model.encoders import Advance, Encoders, Shapes
 from retrieval.model.feature_cache import Features
 from retrieval.model.heads import Heads
+from retrieval.model.prompts import Prompts
 from retrieval.model.scoring import Gallery
 from retrieval.model.value_sets import ValueColumns, single_values_only
 
@@ -43,7 +45,7 @@ class PlainBranch(nn.Module):
         return self.config.encoders.text_encoder is not None
 
     def usable(self, sets: Tensor) -> Tensor:
-        return sets
+        return self.prompts.whole_sets(sets) if self.reads_text else sets
 
     def embed_features(self, features: Features) -> Gallery:
         vectors = F.normalize(features["pooled"].float(), dim=1).cpu()
@@ -55,13 +57,13 @@ class PlainBranch(nn.Module):
             self.embed_features(self.encoders.image_features(crops[own], keys[own], advance)) for own in chunks
         )
 
-    def _spelt_out(self, sets: list[int]) -> str:
-        asked = (
-            (name, self.scheme[name].value_set.names(mask))
-            for name, mask in zip(self.scheme, sets, strict=True)
-            if mask
-        )
-        return ", ".join(f"{name} {' or '.join(values)}" for name, values in asked).replace("_", " ")
+    @cached_property
+    def prompts(self) -> Prompts:
+        return Prompts(self.scheme, self.encoders.text_features)
+
+    def judged(self, gallery: Gallery) -> Gallery:
+        """With its attributes' probabilities. They follow from the vectors here, so no index need hold them."""
+        return gallery._replace(probabilities=self.prompts.probabilities(gallery.vectors[:, : self.parts[PRETRAINED]]))
 
     def embed_queries(self, sets: Tensor, text: Tensor | None) -> Tensor:
         """Attribute sets (Q, A) alone, or those of descriptions with the text encoder's output (Q, C)."""
@@ -69,8 +71,7 @@ class PlainBranch(nn.Module):
             raise HarmonizeError(
                 f"{self.config.encoders.image_encoder} has no text encoder, so untrained it searches by photo only"
             )
-        text = self.encoders.encode_texts(list(map(self._spelt_out, sets.tolist()))) if text is None else text
-        return F.normalize(text.float(), dim=1).cpu()
+        return self.prompts.directions(sets) if text is None else F.normalize(text.float(), dim=1).cpu()
 
 
 class Branch(PlainBranch):
@@ -87,6 +88,9 @@ class Branch(PlainBranch):
         if not (self.knows_attributes or self.config.losses.set_matching.weight):
             return sets * 0
         return sets if self.config.heads.value_sets else single_values_only(sets)
+
+    def judged(self, gallery: Gallery) -> Gallery:
+        return gallery
 
     @torch.no_grad()
     def embed_features(self, features: Features) -> Gallery:

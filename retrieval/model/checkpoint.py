@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from safetensors.torch import save_file
@@ -16,6 +17,7 @@ from retrieval.model.branch import Branch, PlainBranch
 from retrieval.model.calibration import Calibration
 from retrieval.model.encoders import Encoders
 from retrieval.model.migrations import from_format_1
+from retrieval.model.prompts import Prompts
 from retrieval.model.retriever import Retriever
 from retrieval.model.stored import (
     RUN,
@@ -41,6 +43,20 @@ class Run:
     identity: str  # equal only for models that give the same embeddings
     info: RunInfo | None = None  # None for a hub model that was never trained here
     folder: Path | None = None
+    own_network: tuple[Path, Literal["imagenet", "raw"]] | None = None
+
+    @property
+    def judged(self) -> list[str]:
+        """The attributes of which it can say whether a hit fits."""
+        if self.info:
+            return self.info.predictable
+        return Prompts.attributes(self.model.scheme) if self.model.main.reads_text else []
+
+    @property
+    def searchable(self) -> dict[str, int]:
+        """By attribute, the bit set of the values that it can be asked for."""
+        whole = {name: self.model.scheme[name].value_set.everything for name in self.judged}
+        return self.info.learnt if self.info and self.info.learnt is not None else whole
 
     def seen(self) -> Traces:
         """Whom it was trained or validated on. Format 1 kept no fingerprints."""
@@ -90,6 +106,14 @@ def save_run(folder: Path, model: Retriever, info: RunInfo, fingerprints: set[by
     np.save(folder / SEEN, np.array([np.frombuffer(own, np.uint8) for own in sorted(fingerprints)]))
     save_tensors(folder / WEIGHTS, tensors)
     write_whole(folder / RUN, info.model_dump_json().encode())
+
+
+def refuse_pickle(file: Path) -> None:
+    if file.suffix.lower() in (".pth", ".pt", ".pkl", ".ckpt", ".tar", ".bin"):
+        raise HarmonizeError(
+            f"{file}: PyTorch checkpoints are pickles, which can run code, so they are never loaded. Export the network as ONNX "
+            "(torchreid: tools/export.py; fast-reid: tools/deploy/onnx_export.py), and give that to `retrieve index --reid`"
+        )
 
 
 def _hub_model(name: str) -> Run:
@@ -176,6 +200,7 @@ def load_run(name: str | Path) -> Run:
     folder = Path(name).resolve()
     if (folder / RUN).exists():
         return _trained(folder)
+    refuse_pickle(folder)
     if (folder / "training").is_dir():
         raise HarmonizeError(f"{name}: its training has not finished; run the same `retrieve train` again to resume")
     if folder.is_dir() and (folder.parent / RUN).exists():

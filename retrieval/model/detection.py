@@ -1,7 +1,6 @@
 """Detectors: a frame in, the boxes of its persons out."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -9,14 +8,13 @@ import torch
 from PIL.Image import Image
 
 from harmonize import HarmonizeError, read_columns
-from harmonize.crops import Box, open_image
+from harmonize.crops import Box
 from retrieval.data import images
 from retrieval.devices import best_device
 from retrieval.model.pretrained import quiet_transformers
 
 DEFAULT_DETECTOR = "facebook/detr-resnet-50"
 FASTER_RCNN = "faster-rcnn"
-VIDEO_SUFFIXES = (".mp4", ".avi", ".mov", ".mkv", ".webm", ".m4v", ".mpg")
 BOX_COLUMNS = ("image", "left", "top", "width", "height")
 SURE = 0.5  # detections below it are not searched
 LEAST = 0.05  # but count for average precision
@@ -120,25 +118,3 @@ class GivenBoxes:
 
 def load_detector(name: str = DEFAULT_DETECTOR) -> Detector:
     return FasterRcnn() if name == FASTER_RCNN else TransformersDetector(name)
-
-
-def frames_of(file: Path, every: float, start: float = 0) -> Iterator[tuple[Image, float | None]]:
-    """An image; or a video's frames, one in `every` seconds, each with its time."""
-    if file.suffix.lower() not in VIDEO_SUFFIXES:
-        yield open_image(file), None
-        return
-    import av
-
-    try:
-        # Only the file itself is read: a playlist in a video's clothing could name other files or hosts.
-        with file.open("rb") as content, av.open(content, "r", options={"protocol_whitelist": "none"}) as video:
-            stream = video.streams.video[0]
-            stream.thread_type, due = "AUTO", start
-            if start:
-                video.seek(int(start * av.time_base))
-            for frame in video.decode(stream):
-                if frame.time >= due - 1e-4:
-                    due = frame.time + every
-                    yield frame.to_image(), frame.time
-    except (av.FFmpegError, IndexError, TypeError) as error:
-        raise OSError(f"not a video that can be read ({error})") from None

@@ -102,7 +102,7 @@ class Encoders(nn.Module):
                 return network(inputs.to(self._device, non_blocking=True))
             return network({name: tensor.to(self._device) for name, tensor in inputs.items()})
 
-    def _with_mirror(self, half: Callable[[Tensor], Features], pixels: Tensor) -> Features:
+    def with_mirror(self, half: Callable[[Tensor], Features], pixels: Tensor) -> Features:
         features = half(pixels)
         if self.config.mirror and "pooled" in features:
             features["pooled"] = (features["pooled"] + half(pixels.flip(3))["pooled"]) / 2
@@ -110,7 +110,7 @@ class Encoders(nn.Module):
 
     def encode_pixels(self, pixels: Tensor, lower: bool = False) -> Features:
         image = self.load().image
-        return self._run(partial(self._with_mirror, image.lower if lower else image), pixels)
+        return self._run(partial(self.with_mirror, image.lower if lower else image), pixels)
 
     def _encode_crops(
         self, crops: Sequence[Crop], lower: bool, advance: Advance = lambda done: None

@@ -93,11 +93,13 @@ class Heads(nn.Module):
 
     def query(self, sets: Tensor, text: Tensor | None = None) -> Embedding:
         """Attribute sets (B, A) alone, or those of a description with its encoder's output (B, C)."""
-        allowed = self.columns.allowed(sets)
+        return self.query_of(self.columns.allowed(sets), text)
+
+    def query_of(self, allowed: Tensor, text: Tensor | None) -> Embedding:
         shared_out = allowed / (allowed @ self.columns.membership).clamp(min=1)[:, self.columns.attribute_of]
         hidden, pretrained = (
             self.set_in(torch.cat([allowed, shared_out], 1)),
-            allowed.new_zeros(len(sets), self.pretrained_size),
+            allowed.new_zeros(allowed.shape[0], self.pretrained_size),
         )
         if text is not None and self.text_in:
             hidden = hidden + self.text_in(F.layer_norm(text.float(), text.shape[1:]))

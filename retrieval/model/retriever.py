@@ -15,11 +15,11 @@ from retrieval.data.images import Crop
 from retrieval.model.branch import LEARNT, PRETRAINED, Branch, PlainBranch
 from retrieval.model.calibration import APPEAL, KINDS, Calibration, against_appeal, appeal
 from retrieval.model.encoders import Advance
-from retrieval.model.scoring import Gallery, Queries, scores
+from retrieval.model.scoring import AskedSets, Gallery, Queries, scores
 from retrieval.model.value_sets import ValueColumns
 from retrieval.rerankers.reranker import Reranker
 
-ATTRIBUTES = "attributes"
+ATTRIBUTES, OWN = "attributes", "own"  # the second names the branch of a user's own re-ID network
 # Kind of query -> the weight of each part of the embedding, as `branch.part`, and of the attributes' log-probabilities.
 Weights = dict[str, dict[str, float]]
 
@@ -35,7 +35,7 @@ class Retriever:
             ValueColumns(dictionaries.scheme),
         )
         self.main = branches.get(MAIN) or next(iter(branches.values()))  # it alone reads a description's words
-        self.for_photos = REID if REID in branches else next(iter(branches))
+        self.for_photos = next(name for name in (OWN, REID, *branches) if name in branches)
         self.parts, self.size = dict[str, slice](), 0  # by `branch` and by `branch.part`
         for name, branch in branches.items():
             first = self.size
@@ -47,23 +47,27 @@ class Retriever:
         self.calibration: Calibration | None = None
 
     def set_calibration(self, calibration: Calibration) -> None:
+        """The weights of the other parts must be final."""
         self.calibration, self.parts[APPEAL] = calibration, slice(self.size, self.size + len(KINDS))
         self.size += len(KINDS)
+        self._banks = {
+            kind: (
+                self.weighted(bank._replace(vectors=F.pad(bank.vectors, (0, self.size - bank.vectors.shape[1])))),
+                AskedSets.of(bank.sets, self.columns),
+            )
+            for kind, bank in calibration.banks.items()
+        }
 
     def calibrated(self, gallery: Gallery) -> Gallery:
         if not self.calibration:
             return gallery
-        offsets, banks = self.calibration
-        vectors, probabilities = gallery
-        if probabilities.numel():
-            probabilities = self.columns.probabilities(probabilities.clamp(min=1e-12).log() + offsets)
-        plain = Gallery(vectors[:, : self.parts[APPEAL].start], probabilities)
-        columns = torch.zeros(len(vectors), len(KINDS))
-        for kind, bank in banks.items():
-            weighted = self.weighted(bank._replace(vectors=F.pad(bank.vectors, (0, len(KINDS)))))[:, : -len(KINDS)]
-            found = scores(weighted, bank.sets, plain, self.columns, self.weights[kind].get(ATTRIBUTES, 0))
-            columns[:, KINDS.index(kind)] = appeal(found)
-        return Gallery(torch.cat([plain.vectors, columns], 1), probabilities)
+        vectors, probabilities = gallery.vectors[:, : self.parts[APPEAL].start], gallery.probabilities
+        probabilities = self.columns.probabilities(probabilities.clamp(min=1e-12).log() + self.calibration.offsets)
+        columns = dict.fromkeys(KINDS, vectors[:, 0] * 0)
+        for kind, (weighted, asked) in self._banks.items():
+            by_attributes = self.weights[kind].get(ATTRIBUTES, 0) * asked.scores(probabilities)
+            columns[kind] = appeal(weighted[:, : vectors.shape[1]] @ vectors.T + by_attributes)
+        return Gallery(torch.cat([vectors, torch.stack(list(columns.values()), 1)], 1), probabilities)
 
     def usual_weights(self) -> Weights:
         """For a kind of query that validation could not measure."""
@@ -76,7 +80,7 @@ class Retriever:
             }
             | {ATTRIBUTES: 0.04 * knows},
             "attributes": {name: 1 if own[name] else 0.5 for name in parts if name.endswith(LEARNT) or not is_trained}
-            | {ATTRIBUTES: 0.05 * knows},
+            | {ATTRIBUTES: 0.05 * (knows or not is_trained)},
             "image": {name: float(name.startswith(f"{self.for_photos}.")) for name in parts},
         }
 
@@ -106,10 +110,13 @@ class Retriever:
         )
         return {name: branch for name, branch in self.branches.items() if name in counted or name == self.for_photos}
 
-    def _joined(self, galleries: dict[str, Gallery]) -> Gallery:
-        vectors = torch.zeros(len(next(iter(galleries.values())).vectors), self.size)
-        for name, gallery in galleries.items():
-            vectors[:, self.parts[name]] = gallery.vectors
+    def joined(self, galleries: dict[str, Gallery]) -> Gallery:
+        none = next(iter(galleries.values())).vectors[:, :0]
+        sizes = {name: own.stop - own.start for name, own in self.parts.items() if "." not in name}
+        vectors = torch.cat(
+            [galleries[name].vectors if name in galleries else F.pad(none, (0, size)) for name, size in sizes.items()],
+            1,
+        )
         judges = [
             g.probabilities
             for name, g in galleries.items()
@@ -126,7 +133,7 @@ class Retriever:
 
     def embed_prepared(self, batch: Sequence[dict[str, Tensor]]) -> Gallery:
         stacked = {name: torch.stack([pixels[name] for pixels in batch]) for name in batch[0]}
-        return self._joined(
+        return self.joined(
             {
                 name: (own := self.branches[name]).embed_features(own.encoders.encode_pixels(pixels))
                 for name, pixels in stacked.items()
@@ -143,7 +150,7 @@ class Retriever:
     ) -> Gallery:
         needed = self._needed(kind)
         slowest = self.main if self.main in needed.values() else needed[self.for_photos]
-        return self._joined(
+        return self.joined(
             {
                 name: own.embed_crops(crops, keys, advance if own is slowest else lambda done: None)
                 for name, own in needed.items()
@@ -189,4 +196,5 @@ class Retriever:
     def scores(self, queries: Queries, gallery: Gallery, weights: Mapping[str, float] | None = None) -> Tensor:
         """(Q, G). Validation, evaluation and search all call this."""
         weights = weights or self.weights[queries.kind]
+        gallery = self.main.judged(gallery) if weights.get(ATTRIBUTES) else gallery
         return scores(self.weighted(queries, weights), queries.sets, gallery, self.columns, weights.get(ATTRIBUTES, 0))

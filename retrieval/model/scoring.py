@@ -33,19 +33,29 @@ class Queries(NamedTuple):
         return Queries(self.kind, self.vectors[rows], self.sets[rows])
 
 
-def attribute_scores(sets: Tensor, probabilities: Tensor, columns: ValueColumns) -> Tensor:
-    """(Q, G): summed over a query's attributes, the log of the probability that the image's value is in the set."""
-    query, attribute = sets.nonzero(as_tuple=True)
-    asked, which = torch.stack([attribute, sets[query, attribute]], 1).unique(dim=0, return_inverse=True)
-    allowed = (columns.attribute_of.cpu() == asked[:, :1]) * ((asked[:, 1:] >> columns.code_of.cpu()) & 1)  # (S, V)
-    asks = torch.zeros(len(sets), len(asked))
-    asks[query, which] = 1
-    return asks @ (FLOOR + (1 - FLOOR) * allowed.float() @ probabilities.float().T).log()
+class AskedSets(NamedTuple):
+    """The distinct sets that some queries ask for."""
+
+    asks: Tensor  # (Q, S): which query asks for which
+    allowed: Tensor  # (S, V)
+
+    @staticmethod
+    def of(sets: Tensor, columns: ValueColumns) -> "AskedSets":
+        query, attribute = sets.nonzero(as_tuple=True)
+        asked, which = torch.stack([attribute, sets[query, attribute]], 1).unique(dim=0, return_inverse=True)
+        allowed = (columns.attribute_of.cpu() == asked[:, :1]) * ((asked[:, 1:] >> columns.code_of.cpu()) & 1)
+        asks = torch.zeros(len(sets), len(asked))
+        asks[query, which] = 1
+        return AskedSets(asks, allowed.float())
+
+    def scores(self, probabilities: Tensor) -> Tensor:
+        """(Q, G): summed over a query's attributes, the log of the probability that the image's value is in the set."""
+        return self.asks @ (FLOOR + (1 - FLOOR) * self.allowed @ probabilities.float().T).log()
 
 
 def scores(vectors: Tensor, sets: Tensor, gallery: Gallery, columns: ValueColumns, attribute_weight: float) -> Tensor:
     """(Q, G)."""
     found = vectors @ gallery.vectors.float().T
     if attribute_weight and sets.any():
-        found += attribute_weight * attribute_scores(sets, gallery.probabilities, columns)
+        found += attribute_weight * AskedSets.of(sets, columns).scores(gallery.probabilities)
     return found

@@ -44,6 +44,7 @@ class RunInfo(BaseModel):
     weights: Weights
     validation: dict[str, float]
     predictable: list[str]  # attributes that some source labelled routinely, with more than one value
+    learnt: dict[str, int] | None = None  # by attribute, the bit set of the values that training told from others
     sources: list[str]
     scheme: dict[str, list[str]]
     dictionaries: list[dict[str, Any]]

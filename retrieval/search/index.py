@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -23,8 +23,9 @@ from retrieval.model.checkpoint import Run
 from retrieval.model.scoring import Gallery
 from retrieval.model.stored import read_stored
 
-INDEX_FORMAT = 1
+INDEX_FORMAT = 2
 INDEX = "index.json"
+UPRIGHT = " upright"  # ends the stamp of a video since format 2, so that older ones are known and indexed again
 EXACT_UP_TO = 20_000
 CANDIDATES = 2000
 TRAINING_VECTORS = 4096  # each code has only 16 centres to place
@@ -43,9 +44,10 @@ class IndexInfo(BaseModel):
     model: str  # where to load it from
     identity: str
     detector: str | None = None  # finds a query's company in a frame that is not in the index
+    own_network: tuple[Path, Literal["imagenet", "raw"]] | None = None
     segments: list[int] = []  # the number of items in each
     coded: int = 0  # items that the FAISS codes cover
-    replaced: list[int] = []  # items whose file has since changed and been indexed again
+    replaced: list[int] = []  # items whose file has since changed or gone
 
 
 class Index:
@@ -56,6 +58,10 @@ class Index:
 
     def __len__(self) -> int:
         return sum(self.info.segments)
+
+    @property
+    def persons(self) -> int:
+        return len(self) - len(self.info.replaced)
 
     def require(self, run: Run) -> None:
         if run.identity != self.info.identity:
@@ -88,7 +94,7 @@ class Index:
             parts = [pq.read_table(self._path(n, "parquet"), schema=ITEMS) for n in range(len(self.info.segments))]
         return pa.concat_tables(parts or [ITEMS.empty_table()]).combine_chunks()
 
-    @property
+    @cached_property
     def holds_frames(self) -> bool:
         return self.items["box"].null_count < len(self)
 
@@ -100,6 +106,11 @@ class Index:
         numbers = np.concatenate([[0], np.cumsum(starts.to_numpy(), dtype=np.int64)])
         numbers[self.items["box"].is_null().to_numpy()] = numbers[self.info.replaced] = -1
         return numbers
+
+    def row(self, hit: int) -> NDArray[np.int64]:
+        if not 0 <= hit < len(self) or hit in self.info.replaced:
+            raise HarmonizeError(f"the index holds no person {hit}; their file may have changed or gone")
+        return np.array([hit])
 
     def rows_of(self, file: Path) -> NDArray[np.int64]:
         """The persons found in an image file, unless it has changed since."""
@@ -116,6 +127,25 @@ class Index:
         return Gallery(
             *(torch.from_numpy(np.concatenate(column)[places]).float() for column in zip(*parts, strict=True))
         )
+
+    def write_parquet(self, path: Path) -> int:
+        """Each person's file, box and time, with their `vector` and the `probabilities` of the attributes' values."""
+        rows = np.setdiff1d(np.arange(len(self)), self.info.replaced)
+        if not len(rows):
+            raise HarmonizeError(f"{self.folder}: the index is empty")
+
+        def table(own: NDArray[np.int64]) -> pa.Table:
+            found = self.items.take(own).drop_columns("stamp")
+            for name, tensor in zip(("vector", "probabilities"), self.gallery(own), strict=True):
+                offsets = np.arange(len(own) + 1, dtype=np.int32) * tensor.shape[1]
+                found = found.append_column(name, pa.ListArray.from_arrays(offsets, tensor.flatten().numpy()))
+            return found
+
+        with pq.ParquetWriter(draft := path.with_name(f".{path.name}.tmp"), table(rows[:1]).schema) as writer:
+            for start in range(0, len(rows), 16_384):
+                writer.write_table(table(rows[start : start + 16_384]))
+        draft.replace(path)
+        return len(rows)
 
     @cached_property
     def _codes(self) -> Any:
@@ -134,7 +164,7 @@ class Index:
 
     def _commit(self) -> None:
         write_whole(self.folder / INDEX, self.info.model_dump_json(indent=1).encode())
-        for name in ("_arrays", "items", "frame_numbers", "_codes"):
+        for name in ("_arrays", "items", "holds_frames", "frame_numbers", "_codes"):
             self.__dict__.pop(name, None)
 
     def drop(self, rows: list[int]) -> None:
@@ -180,7 +210,7 @@ def open_for_adding(folder: Path, run: Run) -> Iterator[Index]:
     with exclusively(folder, folder):
         index = Index(folder, None if (folder / INDEX).exists() else IndexInfo(model=run.name, identity=run.identity))
         index.require(run)
-        index.info.model = run.name
+        index.info.format, index.info.model, index.info.own_network = INDEX_FORMAT, run.name, run.own_network
         index._commit()
         yield index
         index.update_codes()

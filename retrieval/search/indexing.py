@@ -1,5 +1,6 @@
 """`index` and `annotate`: running the model over a folder of photos."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,13 +16,14 @@ from harmonize.disk import IMAGE_SUFFIXES, check_overwrite, walk
 from harmonize.progress import progress
 from retrieval.data import images
 from retrieval.data.images import Crop
+from retrieval.data.video import VIDEO_SUFFIXES, frames_of, is_video
 from retrieval.model import detection
 from retrieval.model.checkpoint import Run
-from retrieval.model.detection import VIDEO_SUFFIXES, Detector, FasterRcnn, GivenBoxes, TransformersDetector, frames_of
+from retrieval.model.detection import Detector, FasterRcnn, GivenBoxes, TransformersDetector
 from retrieval.model.retriever import Retriever
 from retrieval.model.scoring import Gallery
 from retrieval.ranking.frames import embed_persons
-from retrieval.search.index import ITEMS, open_for_adding, stamp
+from retrieval.search.index import INDEX, ITEMS, UPRIGHT, open_for_adding, stamp
 
 SEGMENT, FRAMES_SEGMENT = 4096, 256  # also the most work that a kill loses
 SURE = 0.9  # a predicted set is the fewest values that are this likely together
@@ -37,13 +39,14 @@ class Added(NamedTuple):
     broken: list[Path]
     replaced: int  # persons of files that were indexed before and have changed
     outside: int  # boxes that lie outside their frame
+    removed: int  # persons of files that are gone
 
 
-def photos_in(photos: Path, suffixes: tuple[str, ...] = IMAGE_SUFFIXES) -> list[Path]:
+def photos_in(photos: Path, suffixes: tuple[str, ...] = IMAGE_SUFFIXES, may_be_empty: bool = False) -> list[Path]:
     if not photos.exists():
         raise HarmonizeError(f"{photos}: no such file or folder")
     listed = [photos / name for name in walk(photos)] if photos.is_dir() else [photos]
-    if not (found := [file for file in listed if file.suffix.lower() in suffixes]):
+    if not (found := [file for file in listed if file.suffix.lower() in suffixes]) and not may_be_empty:
         raise HarmonizeError(f"{photos}: holds no file ending in {', '.join(suffixes)}; a video needs --frames")
     return found
 
@@ -89,14 +92,16 @@ def _embed_frames(
 
 
 def build_index(run: Run, photos: Path, folder: Path, detector: Detector | None = None, every: float = 1) -> Added:
-    """Add the files that are new or changed, so the same call resumes after a kill.
+    """Add the files that are new or changed, and drop those that are gone, so the same call resumes after a kill.
 
     With a detector they are whole frames or videos, of which one frame in `every` seconds is taken.
     """
-    files = photos_in(photos.resolve(), IMAGE_SUFFIXES + VIDEO_SUFFIXES if detector else IMAGE_SUFFIXES)
+    suffixes, root = IMAGE_SUFFIXES + VIDEO_SUFFIXES if detector else IMAGE_SUFFIXES, photos.resolve()
+    files = photos_in(root, suffixes, may_be_empty=root.is_dir() and (folder / INDEX).exists())
     if isinstance(detector, GivenBoxes):  # it says nothing of other files, which may be in the index already
         files = [file for file in files if file.resolve() in detector.boxes]
-    stamps = {file: stamp(file) + (f" {detector.name} {every}" if detector else "") for file in files if file.exists()}
+    how = f" {detector.name} {every}" if detector else ""
+    stamps = {file: stamp(file) + how + UPRIGHT * is_video(file) for file in files if file.exists()}
     broken, outside, added = [file for file in files if file not in stamps], list[Path](), 0
     with open_for_adding(folder, run) as index:
         known = index.items.select(["file", "stamp"]).to_pydict()
@@ -108,7 +113,9 @@ def build_index(run: Run, photos: Path, folder: Path, detector: Detector | None 
         outdated = [row for file in todo for row in rows_of.get(str(file), []) if row not in gone]
         if not detector and outdated and index.items["box"].take(outdated).null_count < len(outdated):
             raise HarmonizeError(f"{folder}: holds these files as whole frames; pass --frames or --boxes, as before")
-        index.drop(outdated)
+        deleted = (name for name in rows_of if name.startswith(f"{root}{os.sep}") and not Path(name).exists())
+        removed = [row for name in deleted for row in rows_of[name] if row not in gone]
+        index.drop(outdated + removed)
         if isinstance(detector, TransformersDetector | FasterRcnn):
             index.info.detector = detector.name
         if detector:
@@ -121,7 +128,7 @@ def build_index(run: Run, photos: Path, folder: Path, detector: Detector | None 
             listed = [item | {"file": str(item["file"]), "stamp": stamps[item["file"]]} for item in items]
             index.add(gallery, pa.Table.from_pylist(listed, ITEMS))
             added += len(items)
-    return Added(added, len(stamps) - len(todo), broken, len(outdated), len(outside))
+    return Added(added, len(stamps) - len(todo), broken, len(outdated), len(outside), len(removed))
 
 
 def predicted_sets(run: Run, probabilities: torch.Tensor) -> torch.Tensor:

@@ -1,79 +1,75 @@
 """`search`: a description, attributes, a photo, or several at once, against an index."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import torch
-from PIL.Image import Image
 
+import harmonize
 from harmonize import HarmonizeError
-from harmonize.crops import Box, cut
-from retrieval.data import images
 from retrieval.model.checkpoint import Run, load_run
 from retrieval.model.detection import Detector, load_detector
+from retrieval.model.own_network import with_own_network
 from retrieval.model.scoring import Gallery, Queries
 from retrieval.ranking.frames import are_others, embed_persons
 from retrieval.rerankers.company import Company, Frames
 from retrieval.rerankers.gna import GnaRnn, words_of
 from retrieval.rerankers.pooling import Pooling
 from retrieval.rerankers.reranker import Asked
-from retrieval.rerankers.sr_gcn import SrGcn
-from retrieval.search.index import Index
+from retrieval.search.index import CANDIDATES, INDEX, Index, stamp
+from retrieval.search.people import People
+from retrieval.search.query import Hit, Match, Query, Understood, Verdict
 
 Parts = list[Queries]
 Ranking = tuple[list[int], torch.Tensor, Gallery]
-
-
-@dataclass
-class Query:
-    text: str | None = None
-    attributes: str | None = None  # "gender=female torso_color=red|pink"
-    image: Image | Path | str | None = None
-    box: Box | None = None  # where in the image the person is; the others there are then their company
-
-    def __post_init__(self) -> None:
-        self.image = Path(self.image) if isinstance(self.image, str) else self.image
-        self.frame = images.open_query_image(self.image) if isinstance(self.image, Path) else self.image
-        try:
-            self.crop = self.frame and cut(self.frame, self.box)
-        except ValueError as error:
-            raise HarmonizeError(str(error)) from None
-
-
-@dataclass
-class Match:
-    """One attribute that the query asks for, and how likely the model finds it in a hit."""
-
-    attribute: str
-    label: str
-    probability: float
-    matched: bool
-
-
-@dataclass
-class Hit:
-    rank: int
-    score: float
-    file: str
-    box: Box | None = None
-    seconds: float | None = None
-    attributes: list[Match] = field(default_factory=list)
-    word_gates: list[tuple[str, float]] = field(default_factory=list)
+UNSURE = (0.35, 0.65)
 
 
 class Searcher:
-    def __init__(self, folder: Path, model: str | Run | None = None) -> None:
-        self.index = Index(folder)
-        if not model and (built_by := Path(self.index.info.model)).is_absolute() and not built_by.exists():
+    def __init__(self, folder: Path | str, model: str | Run | None = None) -> None:
+        self._folder = folder = Path(folder)
+        info = Index(folder).info
+        if not model and (built_by := Path(info.model)).is_absolute() and not built_by.exists():
             raise HarmonizeError(f"{folder}: was built by {built_by}, which is gone; say where it is now with --model")
-        self.run = model if isinstance(model, Run) else load_run(model or self.index.info.model)
-        self.index.require(self.run)
+        self.run = model if isinstance(model, Run) else load_run(model or info.model)
+        if info.own_network and not self.run.own_network:
+            self.run = with_own_network(self.run, *info.own_network)
+        self._opened = ""
+        self.follow()
+
+    def follow(self) -> None:
+        """Open the index anew if it has been added to since."""
+        if (now := stamp(self._folder / INDEX)) != self._opened:
+            index = Index(self._folder)
+            index.require(self.run)
+            self.index, self._opened = index, now
+            self._people = People(index, self.run.model.parts[self.run.model.for_photos])
+            self.__dict__.pop("_frames", None)
 
     def _sets(self, attributes: str) -> torch.Tensor:
-        asked = self.run.model.scheme.parse(attributes)
-        return torch.tensor([[asked.get(name, 0) for name in self.run.model.scheme]])
+        scheme, searchable = self.run.model.scheme, self.run.searchable
+        for name, bits in (asked := scheme.parse(attributes)).items():
+            if not bits & searchable.get(name, 0):
+                raise HarmonizeError(
+                    f"attributes: {self.run.name} never learnt {name}={scheme.label(name, bits)}; "
+                    f"it knows {', '.join(searchable) or 'no attribute'}"
+                )
+        return torch.tensor([[asked.get(name, 0) for name in scheme]])
+
+    def understand(self, query: Query) -> Understood:
+        model, searchable = self.run.model, self.run.searchable
+        claims = harmonize.extract(query.text or "", model.dictionaries).claims
+        notes = [
+            f"The model never learnt {claim.attribute}={claim.label}, so “{claim.words}” is not checked."
+            for claim in claims
+            if not claim.bits & searchable.get(claim.attribute, 0)
+            and claim.words not in {other.words for other in claims if other.bits & searchable.get(other.attribute, 0)}
+        ]
+        asked = {
+            name: model.scheme.label(name, bits) for name, bits in model.scheme.parse(query.attributes or "").items()
+        }
+        return Understood({claim.attribute: claim.label for claim in claims} | asked, notes)
 
     def encode(self, query: Query) -> Parts:
         model, parts = self.run.model, []
@@ -91,19 +87,44 @@ class Searcher:
                 )
         if query.crop:
             parts.append(model.photo_queries(model.embed_images([query.crop], "image").vectors))
+        elif query.like is not None:
+            parts.append(model.photo_queries(self.index.gallery(self.index.row(query.like)).vectors))
         if not parts:
             raise HarmonizeError("say whom to look for, with a description, attributes or a photo")
         return parts
 
+    def _chances(self, sets: torch.Tensor, gallery: Gallery) -> torch.Tensor:
+        """(G, A): that each image's value lies in the set."""
+        columns = self.run.model.columns
+        return (self.run.model.main.judged(gallery).probabilities * columns.allowed(sets)) @ columns.membership
+
+    def _judged_sets(self, parts: Parts, demanded: bool = False) -> torch.Tensor:
+        """(1, A). What is `demanded` is each attribute, and of a description what it denies, which an embedding cannot."""
+        scheme, judged = self.run.model.scheme, self.run.judged
+        sets = torch.zeros(1, len(scheme), dtype=torch.int64)
+        denial = torch.tensor([1 << values.index("no") if "no" in values else -1 for values in scheme.plain().values()])
+        for part in parts:
+            own = part.sets * (part.sets == denial) if demanded and part.kind == "text" else part.sets
+            sets = torch.where(own != 0, own, sets)
+        return sets * torch.tensor([name in judged for name in scheme])
+
+    def _order(self, parts: Parts, scores: torch.Tensor, gallery: Gallery) -> torch.Tensor:
+        """Those who fit all that is demanded come first."""
+        order = scores.argsort(descending=True, stable=True)
+        if not (sets := self._judged_sets(parts, demanded=True)).any():
+            return order
+        misfits = (self._chances(sets, gallery)[:, sets[0] != 0] < 0.5).any(1)
+        return order[misfits[order].argsort(stable=True)]
+
     def rank(self, parts: Parts, top: int) -> Ranking:
         """The best rows of the index, their scores and their embeddings."""
-        rows = self.index.candidates(torch.stack(list(map(self.run.model.weighted, parts))).sum(0), top)
+        rows = self.index.candidates(torch.stack(list(map(self.run.model.weighted, parts))).sum(0), top // 2)
         if not len(rows):
             raise HarmonizeError(f"{self.index.folder}: the index is empty")
         gallery = self.index.gallery(rows)
         found = torch.cat([self.run.model.scores(part, gallery) for part in parts]).mean(0)
-        best = found.topk(min(top, len(rows)))
-        return rows[best.indices.numpy()].tolist(), best.values, gallery.take(best.indices)
+        best = self._order(parts, found, gallery)[:top]
+        return rows[best.numpy()].tolist(), found[best], gallery.take(best)
 
     @cached_property
     def _frames(self) -> Frames:
@@ -130,12 +151,14 @@ class Searcher:
     def _in_context(self, query: Query, parts: Parts, ranking: Ranking) -> Ranking:
         """Words have no company, so their best hit joins them as a photo, for a second round."""
         model, (rows, found, gallery) = self.run.model, ranking
-        if not (rectifier := model.reranker("sr_gcn")) or not self.index.holds_frames:
+        if not (rectifier := model.reranker("sr_gcn") or model.reranker("best_match")) or not self.index.holds_frames:
             return ranking
         if query.crop:
             if (companions := self._companions(query)) is None:
                 return ranking
             seen = Company(parts[-1].vectors, companions[None])
+        elif query.like is not None:
+            seen = self._frames.company(self.index.row(query.like))
         else:
             seen = self._frames.company(np.array(rows[:1]))
             if not seen.companions.any():
@@ -145,24 +168,40 @@ class Searcher:
         gains = rectifier.gains(Asked(company=seen), found, self._frames, np.array(rows))
         return rows, found + rectifier.weight * gains / len(parts), gallery
 
-    def _matches(self, parts: Parts, probabilities: torch.Tensor) -> list[Match]:
-        model, predictable = self.run.model, self.run.info.predictable if self.run.info else []
-        matches = {}
-        for part in parts if predictable else []:
-            chances = ((probabilities * model.columns.allowed(part.sets)) @ model.columns.membership)[0]
-            for name, mask, chance in zip(model.scheme, part.sets[0].tolist(), chances.tolist(), strict=True):
-                if mask and name in predictable:
-                    matches[name] = Match(name, model.scheme.label(name, mask), round(chance, 3), chance >= 0.5)
-        return list(matches.values())
+    def _matches(self, parts: Parts, gallery: Gallery) -> list[list[Match]]:
+        scheme, sets = self.run.model.scheme, self._judged_sets(parts)
+        if not sets.any():
+            return [[] for _ in gallery.vectors]
+        asked = [
+            (at, name, scheme.label(name, bits))
+            for at, (name, bits) in enumerate(zip(scheme, sets[0].tolist(), strict=True))
+            if bits
+        ]
+
+        def match(name: str, label: str, chance: float) -> Match:
+            verdict: Verdict = "does not fit" if chance < UNSURE[0] else "unsure" if chance < UNSURE[1] else "fits"
+            return Match(name, label, round(chance, 3), chance >= 0.5, verdict)
+
+        return [
+            [match(name, label, own[at]) for at, name, label in asked] for own in self._chances(sets, gallery).tolist()
+        ]
 
     def search(
-        self, query: Query, top: int = 10, rerank: bool = False, context: bool = True, pool: bool = False
+        self,
+        query: Query,
+        top: int = 10,
+        rerank: bool = False,
+        context: bool = True,
+        pool: bool = False,
+        group: bool | None = None,
     ) -> list[Hit]:
         """With `rerank`, GNA-RNN re-orders the best candidates of a description, and says which words counted.
 
         With `context`, SR-GCN lifts the candidates in whole frames whose company matches the query's.
         With `pool`, candidates that look like one person pool their evidence.
+        With `group`, a person in a video or a folder of frames is one hit. By default that holds for videos.
         """
+        self.follow()
         model, parts = self.run.model, self.encode(query)
         gna, pooling = model.reranker("gna") if rerank else None, model.reranker("pooling") if pool else None
         if rerank and not (gna and query.text):
@@ -171,19 +210,29 @@ class Searcher:
             )
         if pool and not pooling:
             raise HarmonizeError("pooling needs a run whose validation persons had descriptions or labels")
-        ranking = self.rank(parts, max(top, (Pooling if pool else SrGcn).candidates))
+        groups = self.index.holds_frames and group is not False
+        ranking = self.rank(parts, max(top, CANDIDATES if groups else Pooling.candidates))
         rows, found, gallery = self._in_context(query, parts, ranking) if context else ranking
         for reranker in filter(None, [pooling, gna]):
             found = reranker(Asked(query.text), found, Frames.of_crops(gallery.vectors))
-        best = found.argsort(descending=True, stable=True)[:top]
-        rows, found, gallery = [rows[at] for at in best], found[best], gallery.take(best)
-        gates: list[list[tuple[str, float]]] = [[] for _ in rows]
+        order = self._order(parts, found, gallery).tolist()
+        chosen = self._people.first_of_each(order, rows, top, bool(group)) if groups else {at: [] for at in order[:top]}
+        gallery, gates = gallery.take(list(chosen)), list[list[tuple[str, float]]]([] for _ in chosen)
         if isinstance(gna, GnaRnn) and query.text:
             opened = gna.pair_scores(query.text, gallery.vectors)[1].double().round(decimals=3).tolist()
             gates = [list(zip(words_of(query.text), row, strict=True)) for row in opened]
-        items = self.index.items.take(rows).to_pylist()
+        places, matches = self._people.sightings([rows[at] for at in chosen]), self._matches(parts, gallery)
         return [
-            Hit(at + 1, round(float(found[at]), 4), items[at]["file"], items[at]["box"] and tuple(items[at]["box"]), items[at]["seconds"],
-                self._matches(parts, gallery.probabilities[at]), gates[at])
-            for at in range(len(rows))
-        ]  # fmt: skip
+            Hit(
+                n + 1,
+                round(float(found[at]), 4),
+                own.file,
+                own.box,
+                own.seconds,
+                matches[n],
+                gates[n],
+                own.id,
+                self._people.sightings(others),
+            )
+            for n, ((at, others), own) in enumerate(zip(chosen.items(), places, strict=True))
+        ]

@@ -44,7 +44,7 @@ from retrieval.training.validation import (
 )
 
 PATIENCE = timedelta(hours=12)  # the other processes wait while the first fills the cache or validates
-ROUTINELY, RAREST_OTHER = 0.8, 0.05
+ROUTINELY, RAREST_OTHER, FEWEST_ROWS = 0.8, 0.05, 3
 
 
 def _predictable(model: Retriever, rows: pd.DataFrame) -> list[str]:
@@ -58,6 +58,17 @@ def _predictable(model: Retriever, rows: pd.DataFrame) -> list[str]:
                 if 1 - allows.float().mean(0).max() >= RAREST_OTHER:  # no one value fits every label
                     names.add(name)
     return [name for name in model.scheme if name in names]
+
+
+def _learnt(model: Retriever, rows: pd.DataFrame) -> dict[str, int]:
+    """A value is learnt if some rows allow it, and others lack it: by giving another, or by not mentioning it."""
+    found, sets = {}, model.main.usable(sets_of(rows, model.scheme, model.scheme))
+    for name, column in zip(model.scheme, sets.T, strict=True):
+        allows = (column[:, None] >> torch.arange(63)) & 1
+        is_told_apart = len(column[column != 0].unique()) > 1 or rows["text"][column.numpy() != 0].notna().any()
+        if bits := int(((allows.sum(0) >= FEWEST_ROWS).long() << torch.arange(63)).sum()) * is_told_apart:
+            found[name] = int(bits)
+    return found
 
 
 def _claim(folder: Path, job: str) -> AbstractContextManager[object]:
@@ -201,6 +212,7 @@ class _Job:
             weights=model.weights,
             validation=self.figures | figures,
             predictable=_predictable(model, rows.train) if model.main.knows_attributes else [],
+            learnt=_learnt(model, rows.train),
             sources=sorted(set(self.rows.train["source"])),
             scheme=model.scheme.plain(),
             dictionaries=self.dataset.manifest.dictionaries,

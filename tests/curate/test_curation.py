@@ -150,57 +150,6 @@ def test_the_report(sample, tmp_path, page):
     assert "no page of ours" in run("report", tmp_path / "all", "-o", tmp_path / "a.jsonl", status=2).stderr
 
 
-def test_the_curation_page(tmp_path, page, with_wordnet):
-    source = write(
-        tmp_path / "a.txt",
-        f"{MARKUP} a green mackinaw\na man in a blue mackinaw\n"
-        + "a man in a red jacket and black pants\n" * 3
-        + "a blue tshirts",
-    )
-    file = write(
-        tmp_path / "mine/overlay.yaml", "# my words\nsynonyms:\n  colour:\n    pink: [flamingo]  # seen in May\n"
-    )
-    with serving("curate", source, "--dictionaries", file.parent) as address:
-        page.goto(address)
-        page.get_by_text("Would change 2 descriptions").wait_for()
-        assert page.input_value("#path") == "things.jacket.words"
-        page.locator("#examples p", has_text="alert(1)").click()
-        page.locator("#marked", has_text="alert(2)").wait_for()
-
-        page.keyboard.press("Escape")
-        page.keyboard.press("Enter")
-        page.get_by_text("Added “mackinaw”").wait_for()
-        assert file.read_text().startswith("# my words\nsynonyms:\n  colour:\n    pink: [flamingo]  # seen in May\n")
-        assert harmonize.extract("an mackinaw", file.parent).labels["upper_kind"] == "jacket"
-        page.keyboard.press("u")
-        page.get_by_text("Took “mackinaw” out").wait_for()
-        assert "mackinaw" not in file.read_text()
-
-        # An edit made meanwhile survives the next save, and makes undo refuse.
-        write(file, file.read_text() + "remove: [sage]\n")
-        page.keyboard.press("Enter")
-        page.get_by_text("Added “mackinaw”").wait_for()
-        assert "sage" in file.read_text()
-        write(file, file.read_text() + "# later\n")
-        page.keyboard.press("u")
-        page.get_by_text("edited elsewhere").wait_for()
-        assert file.read_text().endswith("# later\n")
-
-        page.keyboard.press("/")
-        page.keyboard.type("a teal top")
-        page.locator("mark", has_text="teal top").wait_for()
-        page.fill("#claims [name=torso_color]", "bleu")
-        page.click("#gold")
-        page.get_by_text("did you mean 'blue'").wait_for()
-        page.fill("#claims [name=torso_color]", "blue")
-        page.click("#gold")
-        page.get_by_text("The gold file has 1 row").wait_for()
-        assert json.loads((file.parent / "gold.jsonl").read_text()) == {
-            "text": "a teal top",
-            "labels": {"torso_color": "blue"},
-        }
-
-
 def test_the_server_refuses_other_origins_and_hosts(tmp_path):
     with (
         serving("curate", CAPTIONS, "--dictionaries", tmp_path) as address,

@@ -6,7 +6,7 @@ import pytest
 
 import harmonize
 from tests import coded
-from tests.helpers import convert, known, run, write
+from tests.helpers import convert, known, photo, run, write
 
 
 def shape(element):
@@ -50,13 +50,13 @@ def test_descriptions_as_avss(described, tmp_path):
 
 
 def test_upar_never_guesses(described, tmp_path):
-    assert "1 rows have no crop" in harmonize.export(described, "upar", tmp_path / "u.csv").losses[-1]
+    assert harmonize.export(described, "upar", tmp_path / "u.csv").rows == 1
     row = pd.read_csv(tmp_path / "u.csv").loc[0]
     expected = {
         "# image": "'=a.jpg", "Gender-Female": 1, "Hair-Length-Long": 1, "Hair-Length-Short": 0, "UpperBody-Color-Red": 1,
         "UpperBody-Color-White": 1, "UpperBody-Color-Blue": 0, "LowerBody-Color-Black": -1, "LowerBody-Color-White": 0,
         "LowerBody-Length-Short": 1, "LowerBody-Type-Skirt&Dress": 0, "Accessory-Hat": 0, "Accessory-Bag": -1,
-        "Accessory-Glasses-Normal": -1, "Age-Adult": -1,
+        "Accessory-Glasses-Normal": -1, "Accessory-Glasses-Sun": 1, "Age-Adult": -1,
     }  # fmt: skip
     assert row[list(expected)].to_dict() == expected
 
@@ -83,16 +83,21 @@ def test_csv_has_labels_and_no_formulas(described, tmp_path):
 def test_hugging_face_loads_the_folder(sample, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     import datasets
+    from torch.utils.data import DataLoader
 
     harmonize.export(sample / "out/all", "huggingface", tmp_path / "hf")
     loaded = datasets.load_dataset(str(tmp_path / "hf"), cache_dir=tmp_path / "cache")
-    assert loaded.num_rows == {"train": 840, "validation": 88, "test": 416, "excluded": 96}
+    assert loaded.num_rows == {"train": 552, "validation": 88, "test": 256}
     assert loaded["test"][0]["image"].size == (32, 64)
+    assert loaded["train"].features["backpack"].names == ["no", "yes"]
+    batch = next(iter(DataLoader(loaded["train"].with_format("torch"), 552)))
+    assert batch["image"].shape == (552, 3, 64, 32)
+    assert batch["backpack"][["backpack" in text for text in batch["text"]]].unique().tolist() == [1]
 
 
 def test_hugging_face_files_are_cut_by_the_size_of_their_images(tmp_path, monkeypatch):
-    monkeypatch.setattr("harmonize.exporting.huggingface.BYTES_PER_FILE", 25)
-    names = [write(tmp_path / f"data/{number}.jpg", str(number) * 10).name for number in range(4)]
+    monkeypatch.setattr("harmonize.exporting.huggingface.BYTES_PER_FILE", 25_000)
+    names = [photo(tmp_path / f"data/{number}.bmp", number).name for number in range(4)]
     dataset = convert(write(tmp_path / "data/a.jsonl", [{"text": "a man", "image": name} for name in names]))
     harmonize.export(dataset, "huggingface", tmp_path / "hf")
     files = map(pd.read_parquet, sorted((tmp_path / "hf/data").iterdir()))
@@ -100,12 +105,12 @@ def test_hugging_face_files_are_cut_by_the_size_of_their_images(tmp_path, monkey
 
 
 def test_an_export_reads_nothing_outside_the_image_folder(tmp_path):
-    write(tmp_path / "secret.jpg", "secret")
-    write(tmp_path / "data/own.jpg", "own")
+    photo(tmp_path / "secret.jpg", "secret")
+    own = photo(tmp_path / "data/own.jpg", "own")
     (tmp_path / "data/link.jpg").symlink_to(tmp_path / "secret.jpg")
     dataset = convert(
         write(tmp_path / "data/a.jsonl", [{"text": "a man", "image": name} for name in ("own.jpg", "link.jpg")])
     )
     assert dataset.image_file("a", "../secret.jpg") is None
     harmonize.export(dataset, "huggingface", tmp_path / "hf")
-    assert [image and image["bytes"] for image in pd.read_parquet(tmp_path / "hf/data")["image"]] == [b"own", None]
+    assert [image and image["bytes"] for image in pd.read_parquet(tmp_path / "hf/data")["image"]] == [own.read_bytes()]

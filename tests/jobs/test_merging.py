@@ -6,7 +6,7 @@ import pytest
 
 import harmonize
 from harmonize import HarmonizeError
-from harmonize.persons import fusion
+from harmonize.tables import fusion
 from tests import coded
 from tests.helpers import assert_same_tables, convert, overlay, photo, run, table, write
 

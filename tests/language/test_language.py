@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import harmonize
 from tests.helpers import EXAMPLES, run
 
-KINDS = {"upper_kind", "footwear_kind", "bag_kind", "bag_color"}
+KINDS = {"upper_kind", "footwear_kind", "bag_kind", "bag_color", "glasses_kind"}
 
 # Each line: a sentence, then everything that it gives apart from KINDS.
 CASES = """
@@ -110,7 +110,7 @@ def test_reading_rules(case):
 
 def test_kinds_and_bag_colour():
     labels = harmonize.extract("a hoodie over a polo, brown boots and a red suitcase").labels
-    assert {name: labels[name] for name in KINDS} == {
+    assert {name: labels[name] for name in KINDS - {"glasses_kind"}} == {
         "upper_kind": "hoodie", "footwear_kind": "boots", "bag_kind": "suitcase", "bag_color": "red",
     }  # fmt: skip
 

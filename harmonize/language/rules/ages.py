@@ -67,7 +67,7 @@ _as_an_age(
     "is_a_number",
     "{human any_stranger he_or_she they who and} {is apostrophe_s} {roughly preposition scenery}*",
     "{comma boundary break and with}",
-    {"she looks about sixteen": "age=under_20|15_35"},
+    {"she is 46 but looks younger": "age=35_55"},
 )
 rules.recast(
     "inside_a_range",

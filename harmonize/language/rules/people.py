@@ -96,21 +96,6 @@ def is_renames_the_person(s: Sentence, p: Phrase) -> None:
 
 
 @rules.add(
-    "{comma} [{indefinite} ... {human}]",
-    when=lambda s, p: (
-        s.recent.phrase.kind == LETTER["unknown"]
-        and s.recent.phrase.start == s.clause.start
-        and s.cast.named
-        and _after_a_comma(s, p)
-    ),
-    decides="who",
-    reads={"A man walks. His zzz, a tall man, has a bag.": "height=- luggage=-"},
-)
-def apposition_to_someone_unknown(s: Sentence, p: Phrase) -> None:
-    _introduce(s, p, other=True)
-
-
-@rules.add(
     "{comma} [{indefinite} ... {man woman}]",
     when=lambda s, p: s.cast.gender == "either" and not s.cast.others,
     decides="who",
@@ -124,7 +109,7 @@ def apposition_after_an_aside(s: Sentence, p: Phrase) -> None:
     "{comma} [... {human}]",
     when=lambda s, p: s.recent.phrase.kind in classes("human any_stranger") and _after_a_comma(s, p),
     decides="who",
-    reads={"the pedestrian, a woman, wears a hat": "gender=female hat=yes"},
+    reads={"the woman, a student, wears a hat": "hat=yes", "the woman, a tall student, walks": "height=tall"},
 )
 def apposition(s: Sentence, p: Phrase) -> None:
     pass
