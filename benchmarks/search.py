@@ -5,19 +5,25 @@ The million vectors are noisy blends of the embeddings of DATASET's test images,
 
 import runpy
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
 import warnings
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+import httpx
 import numpy as np
 import pyarrow as pa
 import torch
 import transformers
 from PIL import Image
 
+import harmonize
 import retrieval
 from benchmarks.measure import seconds
 from harmonize import Dataset
@@ -29,7 +35,7 @@ from retrieval.rerankers.reranker import Asked
 from retrieval.search.index import ITEMS, open_for_adding
 from retrieval.search.indexing import photos_in
 
-PHOTOS, VECTORS, SEGMENT, QUERIES = 96, 1_000_000, 50_000, 100
+PHOTOS, VECTORS, SEGMENT, QUERIES, CLIENTS = 96, 1_000_000, 50_000, 100, 8
 
 
 def indexing(run: retrieval.Run, photos: Path, folder: Path) -> None:
@@ -62,7 +68,8 @@ def searching(run: retrieval.Run, dataset: Dataset, folder: Path) -> None:
     rows = rows[(rows["split"] == "test") & (rows["text"].notna() | rows["role"].isin(["query", "gallery"]))]
     rows = with_crops(rows, dataset, "test", lambda message: None)
     real = model.embed_crops(rows["crop"].tolist(), rows["key"].tolist())
-    queries = model.embed_texts(rows["text"].dropna().sample(QUERIES, random_state=0).tolist(), cache=True)
+    texts = rows["text"].dropna().sample(QUERIES, random_state=0).tolist()
+    queries = model.embed_texts(texts, cache=True)
     torch.manual_seed(0)
     exact = []
     with open_for_adding(folder / "large", run) as index:
@@ -72,7 +79,7 @@ def searching(run: retrieval.Run, dataset: Dataset, folder: Path) -> None:
             vectors = one.vectors.lerp(other.vectors, share) + 0.2 * real.vectors.std(0) * torch.randn_like(one.vectors)
             vectors *= one.vectors.norm(dim=1, keepdim=True) / vectors.norm(dim=1, keepdim=True)
             blend = Gallery(vectors.half(), one.probabilities.lerp(other.probabilities, share).half())
-            index.add(blend, pa.table([pa.nulls(SEGMENT, field.type) for field in ITEMS], schema=ITEMS))
+            index.add(blend, pa.Table.from_pylist([{"file": "photo.jpg"}] * SEGMENT, ITEMS))
             exact.append(model.scores(queries, blend))
     searcher, times, recalls = retrieval.Searcher(folder / "large", run), [], []
     for number, best in enumerate(torch.cat(exact, 1).topk(10).indices.tolist()):
@@ -83,6 +90,27 @@ def searching(run: retrieval.Run, dataset: Dataset, folder: Path) -> None:
     print(
         f"{VECTORS:,} vectors: median {np.median(times):.0f} ms, 95% under {np.percentile(times, 95):.0f} ms, recall@10 {np.mean(recalls):.3f}"
     )
+    serving(folder / "large", texts, [harmonize.extract(text).claims for text in texts], run)
+
+
+def serving(index: Path, texts: list[str], claims: list[Any], run: retrieval.Run) -> None:
+    learnt = ({c.attribute: c.label for c in own if c.bits & run.searchable.get(c.attribute, 0)} for own in claims)
+    attributes = [" ".join(f"{name}={label}" for name, label in own.items()) for own in learnt if own]
+    command = [sys.executable, "-m", "retrieval", "serve", str(index), "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, ExitStack() as stack:
+        stack.callback(server.kill)
+        assert server.stdout
+        client = httpx.Client(base_url=server.stdout.readline().split()[1], timeout=60, trust_env=False)
+
+        def ask(kind: str, query: str) -> float:
+            return 1000 * seconds(lambda: client.get("/api/search", params={kind: query}).raise_for_status())
+
+        for kind, queries in (("attributes", attributes), ("text", texts)):
+            times, start = [ask(kind, query) for query in queries], time.perf_counter()
+            with ThreadPoolExecutor(CLIENTS) as clients:
+                rate = len(list(clients.map(partial(ask, kind), queries))) / (time.perf_counter() - start)
+            print(f"API, {kind}: median {np.median(times):.0f} ms, 95% under {np.percentile(times, 95):.0f} ms")
+            print(f"API, {kind}: {rate:.1f} a second with {CLIENTS} clients", flush=True)
 
 
 def rectifying(run: retrieval.Run) -> None:

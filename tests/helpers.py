@@ -1,4 +1,6 @@
 import contextlib
+import gc
+import importlib
 import io
 import itertools
 import json
@@ -7,10 +9,12 @@ import subprocess
 import sys
 import zlib
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import openpyxl
 import pandas as pd
+import pytest
 from PIL import Image
 
 import harmonize
@@ -25,8 +29,26 @@ def command(*arguments, program="harmonize"):
     return [sys.executable, "-m", program, *map(str, arguments)]
 
 
+def _in_process(arguments, program):
+    main = importlib.import_module({"harmonize": "harmonize.cli.main", "retrieval": "retrieval.cli"}[program]).main
+    out, err, argv = io.StringIO(), io.StringIO(), [program, *map(str, arguments)]
+    with (
+        mock.patch("sys.argv", argv),
+        contextlib.redirect_stdout(out),
+        contextlib.redirect_stderr(err),
+        pytest.raises(SystemExit) as end,
+    ):
+        main()
+    gc.unfreeze()
+    return subprocess.CompletedProcess(argv, end.value.code or 0, out.getvalue(), err.getvalue())
+
+
 def run(*arguments, status=0, program="harmonize", **options):
-    result = subprocess.run(command(*arguments, program=program), capture_output=True, text=True, **options)
+    """With options, such as `env`, the command gets a process of its own."""
+    if options:
+        result = subprocess.run(command(*arguments, program=program), capture_output=True, text=True, **options)
+    else:
+        result = _in_process(arguments, program)
     assert result.returncode == status, result.stdout + result.stderr
     assert "Traceback" not in result.stderr
     return result

@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from harmonize.crops import Box
 from harmonize.disk import write_whole
 from harmonize.jobs.engines import run_locally
-from harmonize.persons.fingerprints import Box, image_facts
+from harmonize.persons.fingerprints import image_facts
 from harmonize.progress import progress
 from harmonize.tables.image_files import ImageFiles
 from harmonize.tables.manifest import SourceInfo

@@ -16,8 +16,8 @@ from retrieval.model.checkpoint import Run, refuse_pickle
 from retrieval.model.encoders import Encoders, Shapes
 from retrieval.model.feature_cache import Features
 from retrieval.model.retriever import OWN, Retriever
-from retrieval.rerankers.best_match import BestMatch
 from retrieval.rerankers.pooling import Pooling
+from retrieval.rerankers.sr_gcn import BestMatch
 
 Pixels = Literal["imagenet", "raw"]
 MEAN, STD = (torch.tensor(values).view(3, 1, 1) for values in ((0.485, 0.456, 0.406), (0.229, 0.224, 0.225)))

@@ -13,7 +13,7 @@ from harmonize import Scheme
 SCALE = 100  # about what such models multiply their cosines by
 
 
-def _sentences(scheme: Scheme) -> dict[str, dict[str, str]]:
+def sentences_of(scheme: Scheme) -> dict[str, dict[str, str]]:
     listed = yaml.safe_load((Path(__file__).parents[1] / "prompts.yaml").read_bytes())
     return {
         name: own if isinstance(own, dict) else {value: own.format(value) for value in scheme.plain()[name]}
@@ -24,7 +24,7 @@ def _sentences(scheme: Scheme) -> dict[str, dict[str, str]]:
 class Prompts:
     def __init__(self, scheme: Scheme, encode: Callable[[Sequence[str]], Tensor]) -> None:
         self._scheme, self._by_attribute = scheme, dict[str, tuple[Tensor, Tensor]]()
-        for name, by_label in _sentences(scheme).items():
+        for name, by_label in sentences_of(scheme).items():
             bits = torch.tensor([scheme.bits(name, label) for label in by_label])
             covers = (
                 bits[:, None] >> torch.arange(len(scheme[name].value_set.values)) & 1
@@ -33,7 +33,7 @@ class Prompts:
 
     @staticmethod
     def attributes(scheme: Scheme) -> list[str]:
-        return list(_sentences(scheme))
+        return list(sentences_of(scheme))
 
     def probabilities(self, vectors: Tensor) -> Tensor:
         """(G, V). Values that share a sentence share its chance."""

@@ -18,7 +18,7 @@ from retrieval.data.rows import read_rows, with_crops
 from retrieval.evaluation import frames
 from retrieval.model.detection import Detection, FasterRcnn, GivenBoxes
 from retrieval.ranking.metrics import detection_average_precision
-from retrieval.search.page import contact_sheet
+from retrieval.search.pictures import contact_sheet
 from tests import coded
 from tests.helpers import convert, run, write
 
@@ -141,9 +141,13 @@ def test_a_video_is_sampled_searched_and_drawn(trained, tmp_path):
     assert (added.added, [file.name for file in added.broken]) == (9, ["broken.avi"])
     assert retrieval.build_index(trained, tmp_path, tmp_path / "index", AtThePlaces())[:2] == (0, 1)
     query = Query("A woman in a yellow coat and purple pants, with a backpack.")
-    hits = Searcher(tmp_path / "index", trained).search(query, 3)
+    searcher = Searcher(tmp_path / "index", trained)
+    hits = searcher.search(query, 3, group=False)
     assert sorted((hit.seconds, hit.box[0]) for hit in hits) == [(0, 10), (1, 110), (2, 60)]
-    assert contact_sheet(query, hits).count("data:image/jpeg") == 3
+    assert contact_sheet(searcher.index, query, hits).count("data:image/jpeg") == 6
+    people = searcher.search(query, 9)
+    assert [(seen.seconds, seen.box[0]) for seen in people[0].sightings] == [(0, 10), (1, 110), (2, 60)]
+    assert [len(hit.sightings) for hit in people] == [3, 3, 3]
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from retrieval.rerankers.company import Frames
 from retrieval.rerankers.pooling import Pooling
 from retrieval.rerankers.reranker import Asked
 from retrieval.search import index as index_module
-from tests.helpers import ROOT, run, serving, write
+from tests.helpers import ROOT, run, write
 
 WANTED = Person(female=True, top="yellow", bottom="purple", long_sleeves=True, shorts=False, backpack=True)
 TEXT = "A woman in a yellow coat and purple pants, with a backpack."
@@ -67,17 +67,31 @@ def test_the_command_gives_json_word_gates_and_a_contact_sheet(indexed, page):
     assert "✓ torso_color yellow" in page.locator(".hit").first.inner_text()
 
 
-def test_the_search_page(indexed, page):
-    with serving("serve", indexed / "index", program="retrieval") as address:
-        page.goto(address)
-        page.fill("[name=attributes]", "mood=calm")
-        page.keyboard.press("Enter")
-        page.get_by_text("'mood' is no attribute").wait_for()
-        page.fill("[name=attributes]", "gender=female")
-        page.set_input_files("[name=photo]", indexed / "query.png")
-        page.click("button")
-        assert "<b>wanted.png" in page.locator(".hit").first.inner_text()
-        assert page.locator(".hit img").first.evaluate("image => image.naturalHeight") == 64
+def test_what_was_never_learnt_is_refused_or_noted(indexed, trained):
+    searcher = Searcher(indexed / "index", trained)
+    with pytest.raises(HarmonizeError, match="never learnt glasses=yes"):
+        searcher.search(Query(attributes="gender=male glasses=yes"))
+    (note,) = searcher.understand(Query("a man with glasses")).notes
+    assert "glasses=yes" in note
+
+
+def test_those_who_fit_come_first(indexed, trained):
+    searcher = Searcher(indexed / "index", trained)
+    for query in (Query(attributes="gender=male torso_color=yellow"), Query("someone in yellow with no backpack")):
+        wanted = [hit.attributes for hit in searcher.search(query, 25)]
+        fits = [all(m.matched for m in own if query.attributes or m.attribute == "backpack") for own in wanted]
+        assert fits == sorted(fits, reverse=True)
+        assert not fits[-1]
+
+
+def test_a_deleted_photo_is_gone_from_an_open_searcher(indexed, trained, tmp_path):
+    photos = shutil.copytree(indexed / "photos", tmp_path / "photos")
+    retrieval.build_index(trained, photos, tmp_path / "index")
+    searcher = Searcher(tmp_path / "index", trained)
+    assert names(searcher.search(Query(TEXT), 1)) == ["<b>wanted.png"]
+    (photos / "<b>wanted.png").rename(photos / "moved.png")
+    assert retrieval.build_index(trained, photos, tmp_path / "index").removed == 1
+    assert [name for name in names(searcher.search(Query(TEXT), 99)) if name.endswith("png")] == ["moved.png"]
 
 
 @pytest.mark.parametrize("exact_up_to", [10_000, 50])
@@ -101,7 +115,7 @@ def test_a_pretrained_model_stands_in_for_a_run_but_not_for_its_index(sample, in
     retrieval.build_index(untrained, sample / "photos", tmp_path / "index")
     photo = retrieval.open_query_image(sample / "photos/photo-07.jpg")
     assert names(Searcher(tmp_path / "index").search(Query(image=photo), 1)) == ["photo-07.jpg"]
-    assert len(Searcher(tmp_path / "index").search(Query(TEXT, "hat=yes"), 5)) == 5
+    assert len(Searcher(tmp_path / "index").search(Query(TEXT, "gender=female"), 5)) == 5
     with pytest.raises(HarmonizeError, match="another model"):
         Searcher(indexed / "index", untrained)
     with pytest.raises(HarmonizeError, match="another model"):

@@ -1,0 +1,22 @@
+# The public names. Each is imported on first use, so that `--help` loads neither Arrow nor torch.
+from .baselines.lsscdl import Lsscdl as Lsscdl
+from .comparing import compare as compare
+from .config import Config as Config
+from .config import load_config as load_config
+from .data.images import open_query_image as open_query_image
+from .data.images import parse_box as parse_box
+from .data.person_images import person_images as person_images
+from .devices import use_device as use_device
+from .evaluation.run import evaluate as evaluate
+from .exporting import export_onnx as export_onnx
+from .model.checkpoint import Run as Run
+from .model.checkpoint import load_run as load_run
+from .model.detection import load_detector as load_detector
+from .model.own_network import with_own_network as with_own_network
+from .search.index import Index as Index
+from .search.indexing import annotate as annotate
+from .search.indexing import build_index as build_index
+from .search.query import Hit as Hit
+from .search.query import Query as Query
+from .search.searching import Searcher as Searcher
+from .training.run import train as train
