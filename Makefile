@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+OLDEST_TESTS := tests/running tests/jobs/test_subsets.py tests/jobs/test_merging.py tests/scheme tests/quality/test_suspects.py
 
-.PHONY: demo test lint
+.PHONY: demo test lint test-oldest
 
 demo: .venv/.base
 	$(BIN)/harmonize explain "A tall man in a navy jacket over a white t-shirt, with dark pants and no hat."
@@ -13,6 +14,13 @@ demo: .venv/.base
 
 test: lint
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
+
+# The base install, with each library at its lower bound.
+test-oldest:
+	$(PYTHON) -m venv .venv/oldest
+	sed -n '/^dependencies/,/^]/s/^ *"\([^,"]*\)>=\([^,"]*\).*/\1==\2/p' pyproject.toml > .venv/oldest/pins.txt
+	.venv/oldest/bin/python -m pip install --quiet --disable-pip-version-check --no-compile --constraint .venv/oldest/pins.txt . hypothesis playwright pytest pytest-xdist
+	.venv/oldest/bin/pytest --numprocesses logical --maxprocesses 4 --dist loadfile $(OLDEST_TESTS)
 
 lint: .venv/.all
 	$(BIN)/ruff check .

@@ -1,6 +1,5 @@
 """Every command as a whole process, with what a user would otherwise run."""
 
-import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ from benchmarks import rivals
 from benchmarks.conversion import EXAMPLES
 from benchmarks.inputs import Inputs
 from benchmarks.measure import Cost, harmonize, python, retrieve, serving
+from retrieval import load_run
 
 TEXT, ATTRIBUTES = "a woman in a red coat with a backpack", "gender=female torso_color=red|pink"
 BRIEFLY = ["steps=50", "gna_steps=10", "reid.steps=50", "reid.context_steps=10"]
@@ -31,10 +31,11 @@ def data_commands(inputs: Inputs, parser_rate: float) -> Iterator[Timed]:
         len(inputs.texts) / parser_rate,
     )
     both, merged = (out / "one", inputs.other), out / "all"
+    yield Timed("harmonize merge", harmonize("merge", *both, "-o", merged))
+    yield Timed("harmonize report", harmonize("report", merged, "-o", out / "a.html"))
+    yield Timed("harmonize suspects", harmonize("suspects", merged))
     for name, ours, rival, script, theirs in (
-        ("merge", (*both, "-o", merged), "pandas", rivals.MERGE, (*both, out / "plain")),
         ("validate", (merged,), "plain Great Expectations", rivals.VALIDATE, (merged,)),
-        ("report", (merged, "-o", out / "a.html"), "pandas", rivals.REPORT, (merged, out / "b.html")),
         ("export", (merged, "--to", "csv", "-o", out / "a.csv"), "pandas", rivals.EXPORT, (merged, out / "b.csv")),
     ):
         yield Timed(f"harmonize {name}", harmonize(name, *ours), rival, python("-c", script, *theirs).seconds)
@@ -48,7 +49,7 @@ def data_commands(inputs: Inputs, parser_rate: float) -> Iterator[Timed]:
 
 def retrieval_commands(inputs: Inputs) -> Iterator[Timed]:
     out, index, vectors = inputs.folder, inputs.folder / "index", inputs.folder / "vectors.pt"
-    encoder = json.loads((inputs.run / "run.json").read_bytes())["config"]["encoders"]["image_encoder"]
+    encoder = load_run(inputs.run).model.main.config.encoders.image_encoder
 
     def plain(script: str, *arguments: object) -> tuple[str, float]:
         return "plain transformers", python("-c", script, encoder, *arguments).seconds

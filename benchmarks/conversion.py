@@ -11,10 +11,10 @@ import pandas as pd
 
 import harmonize
 from benchmarks import measure
-from benchmarks.inputs import write_captions, write_gold
+from benchmarks.inputs import write_gold
 from harmonize.curate.corpus import Corpus
 
-ROWS, BASELINE_ROWS = 200_000, 4000
+BASELINE_ROWS = 4000
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
@@ -24,19 +24,17 @@ def parser_rate(baseline: str, pipeline: str, gold: Path) -> float:
 
 def main(captions: str, baseline: str, pipeline: str, folder: Path) -> None:
     texts = Corpus.read([captions], harmonize.ReadOptions(), harmonize.Dictionaries.load()).texts
-    large = write_captions(folder / "large.jsonl", texts, ROWS)
-    some = pd.read_json(large, lines=True, nrows=BASELINE_ROWS)["caption"]
+    some = pd.Series(texts).sample(BASELINE_ROWS, random_state=0)
     parser = parser_rate(baseline, pipeline, write_gold(folder / "gold.jsonl", some))
     print(f"parser baseline: {parser:,.0f} descriptions a second, start-up and files not counted")
 
     def report(what: str, rows: int, seconds: float, more: object = "") -> None:
         print(f"{what}: {rows / seconds:,.0f} a second, {rows / seconds / parser:.1f} times the baseline. {more}")
 
-    for what, source, rows in ((f"{ROWS:,} distinct", large, ROWS), (f"{len(texts):,} real", captions, len(texts))):
-        cost = sorted(
-            measure.harmonize("convert", source, "-o", folder / "out", "--overwrite", cores=1) for _ in range(3)
-        )[1]
-        report(f"convert, {what} descriptions, whole process", rows, cost.seconds, cost)
+    cost = sorted(
+        measure.harmonize("convert", captions, "-o", folder / "out", "--overwrite", cores=1) for _ in range(3)
+    )[1]
+    report(f"convert, {len(texts):,} descriptions, whole process", len(texts), cost.seconds, cost)
     report(
         "extract_column, real descriptions, cold", len(texts), measure.seconds(lambda: harmonize.extract_column(texts))
     )

@@ -1,6 +1,6 @@
-"""Grouping against MOT's identities, in the marked boxes: `python -m benchmarks.grouping RUN DATASET [STEP]`.
+"""Grouping against MOT's identities: `python -m benchmarks.grouping RUN DATASET [STEP]`.
 
-One frame in STEP is taken. Precision and recall are those of the pairs of sightings that are put together.
+The default detector searches one frame in STEP. Precision and recall count pairs of sightings, among those that fit a marked box.
 """
 
 import sys
@@ -11,6 +11,9 @@ from sklearn.metrics import pair_confusion_matrix
 import retrieval
 from harmonize import Dataset
 from retrieval.data.rows import read_rows, with_crops
+from retrieval.evaluation.frames import detect_all
+from retrieval.model.detection import DEFAULT_DETECTOR
+from retrieval.ranking.metrics import overlaps
 from retrieval.search.grouping import group
 
 
@@ -18,11 +21,16 @@ def main(run: retrieval.Run, dataset: Dataset, step: int) -> None:
     rows, model = read_rows(dataset).dropna(subset="person_id").sort_values("image"), run.model
     rows = rows[rows["image"].isin(rows["image"].unique()[::step])]
     rows = with_crops(rows, dataset, "test", print)
-    vectors = model.embed_crops(rows["crop"].tolist(), rows["key"].tolist()).vectors[:, model.parts[model.for_photos]]
-    found = group(vectors, np.array([crop.box for crop in rows["crop"]]), rows["image"].factorize()[0])
-    (_, wrong), (missed, right) = pair_confusion_matrix(rows["person_id"].factorize()[0], found)
+    seen = detect_all(model, rows, retrieval.load_detector(DEFAULT_DETECTOR))
+    assert seen.gallery
+    groups = group(seen.gallery.vectors[:, model.parts[model.for_photos]], seen.boxes, seen.frame)
+    fit = overlaps(seen.boxes, np.array([crop.box for crop in rows["crop"]]))
+    fit *= seen.frame[:, None] == seen.rows["frame_number"].to_numpy()
+    is_marked = fit.max(1) >= 0.5
+    persons, groups = rows["person_id"].factorize()[0][fit.argmax(1)][is_marked], groups[is_marked]
+    (_, wrong), (missed, right) = pair_confusion_matrix(persons, groups)
     print(
-        f"{len(rows)} sightings of {rows['person_id'].nunique()} persons make {found.max() + 1} groups: "
+        f"{len(persons)} sightings of {len(set(persons))} persons make {len(set(groups))} groups: "
         f"precision {right / (right + wrong):.2f}, recall {right / (right + missed):.2f}"
     )
 

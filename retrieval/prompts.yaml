@@ -9,7 +9,5 @@ leg_type:
   long_pants: a person wearing long pants
   shorts: a person wearing shorts
   dress|skirt: a person wearing a dress or a skirt
-hair_length: {bald|short: a person with short hair, medium|long: a person with long hair}
 backpack: {"yes": a person wearing a backpack, "no": a person}
-hat: {"yes": a person wearing a hat, "no": a person}
 luggage: {"yes": a person carrying a bag, "no": a person}

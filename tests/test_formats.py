@@ -20,6 +20,17 @@ def test_a_dataset_opens_validates_and_merges(sample, tmp_path):
     assert merged.attributes().loc[7, "scarf_color"] == "pink"
 
 
+def test_format_2_opens_whole(tmp_path):
+    stored = shutil.copytree(STORED.with_name("2"), tmp_path / "2")
+    dataset, expected = harmonize.Dataset(stored / "dataset"), json.loads((stored / "hits.json").read_text())
+    assert harmonize.validate(dataset).ok
+    for folder in (dataset.folder, harmonize.run(stored / "job.yaml").output):
+        persons = harmonize.Dataset(folder).persons()
+        assert persons[["sleeves", "scarf_color", "hat"]].iloc[0].tolist() == ["long", "pink", "yes"]
+    hits = retrieval.Searcher(stored / "index", str(stored / "run")).search(retrieval.Query(expected["text"]), 24)
+    assert {hit.file: hit.score for hit in hits} == pytest.approx(expected["scores"], abs=0.01)
+
+
 def test_an_overlay_loads():
     assert harmonize.extract("a cerise scarf and an anorak", STORED / "overlay").labels["scarf_color"] == "pink"
 

@@ -7,37 +7,57 @@ number of `rows` that show it and an `example`, so a suite sees every row yet ru
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-import great_expectations.expectations as gxe
+import pandas as pd
 
 from harmonize.columns import ANY, CONFLICT, EXCLUDED, ORIGINS, ROLES, SPLITS, SUPPORT
 from harmonize.persons.evidence import pictured
 from harmonize.persons.fingerprints import SIZE
 
 
+class Check(NamedTuple):
+    """That a column equals another, or holds only some values. Great Expectations takes seconds to load, so it is asked only on doubt."""
+
+    column: str
+    wanted: str | list[object]
+    description: str
+
+    def plainly_holds(self, frame: pd.DataFrame) -> bool:
+        own = frame[self.column]
+        fits = own == frame[self.wanted] if isinstance(self.wanted, str) else own.isin(self.wanted) | own.isna()
+        return bool(fits.fillna(False).all())
+
+    def expectation(self) -> Any:
+        import great_expectations.expectations as gxe
+
+        if isinstance(self.wanted, str):
+            return gxe.ExpectColumnPairValuesToBeEqual(
+                column_A=self.column, column_B=self.wanted, ignore_row_if="neither", description=self.description
+            )
+        return gxe.ExpectColumnValuesToBeInSet(column=self.column, value_set=self.wanted, description=self.description)
+
+
 class Contract(NamedTuple):
     table: str
     name: str
     query: str | list[str]  # over the tables, and over `stored_*`, which the caller provides; several give one answer
-    expectations: list[Any]
+    checks: list[Any]  # ours, or a user's expectations
     by_part: bool = False  # parts of one number refer only to each other, so a few at a time will do
+
+    @property
+    def expectations(self) -> list[Any]:
+        return [own.expectation() if isinstance(own, Check) else own for own in self.checks]
 
     @property
     def queries(self) -> list[str]:
         return [self.query] if isinstance(self.query, str) else self.query
 
 
-def _equal(first: str, second: str, description: str) -> Any:
-    return gxe.ExpectColumnPairValuesToBeEqual(
-        column_A=first, column_B=second, ignore_row_if="neither", description=description
-    )
+def _among(column: str, values: Sequence[object], description: str) -> Check:
+    return Check(column, list(values), description)
 
 
-def _among(column: str, values: Sequence[object], description: str) -> Any:
-    return gxe.ExpectColumnValuesToBeInSet(column=column, value_set=list(values), description=description)
-
-
-def _holds(column: str, description: str) -> Any:
-    return _among(column, [True], description)
+def _holds(column: str, description: str) -> Check:
+    return Check(column, [True], description)
 
 
 def _facts(columns: Mapping[str, str], flags: Mapping[str, str], rows: str, example: str) -> str:
@@ -63,7 +83,7 @@ def _set_expectations() -> list[Any]:
     return [
         _holds("code_in_range", "each code is -1 or a code of its attribute"),
         _holds("set_in_range", "each set holds only values of its attribute, and not all of them"),
-        _equal("code", "code_of_set", "the code is the set's one value, else -1"),
+        Check("code", "code_of_set", "the code is the set's one value, else -1"),
     ]
 
 
@@ -72,7 +92,7 @@ def _row_sets(scheme: Mapping[str, Sequence[str]]) -> Contract:
     query = _sets(
         scheme, rows, "record_id", lambda a: f'coalesce(m."{a}", -1) AS mapped, (a."{a}{ANY}" != 0)::INT AS known'
     )
-    mapped = _equal("mapped", "known", "the mapping matrix has 1 exactly where the set is not empty")
+    mapped = Check("mapped", "known", "the mapping matrix has 1 exactly where the set is not empty")
     return Contract("attributes", "codes and sets", query, [*_set_expectations(), mapped])
 
 
@@ -231,9 +251,9 @@ def _counts() -> Contract:
         LEFT JOIN (SELECT source, count(*) AS n FROM attributes GROUP BY 1) a USING (source)
         LEFT JOIN (SELECT source, count(*) AS n FROM rejected GROUP BY 1) r USING (source)"""
     expectations = [
-        _equal("found_rows", "stated_rows", "each source has the rows that the manifest says"),
-        _equal("found_rejected", "stated_rejected", "each source has the rejects that the manifest says"),
-        _equal("rows_in", "rows_out", "rows in = rows out + rejected"),
+        Check("found_rows", "stated_rows", "each source has the rows that the manifest says"),
+        Check("found_rejected", "stated_rejected", "each source has the rejects that the manifest says"),
+        Check("rows_in", "rows_out", "rows in = rows out + rejected"),
     ]
     return Contract("manifest", "counts", query, expectations)
 
@@ -241,8 +261,8 @@ def _counts() -> Contract:
 def contracts(
     scheme: Mapping[str, Sequence[str]], sources: Sequence[str], whole_frames: Sequence[str]
 ) -> list[Contract]:
-    parts = [_equal("found", "stated", "each part is there, with the rows that the manifest says, and no other is")]
-    columns = [_equal("found", "stated", "each table has the columns and types of its schema")]
+    parts = [Check("found", "stated", "each part is there, with the rows that the manifest says, and no other is")]
+    columns = [Check("found", "stated", "each table has the columns and types of its schema")]
     return [
         Contract("manifest", "parts", "FROM stored_parts", parts),
         Contract("manifest", "columns", "FROM stored_columns", columns),

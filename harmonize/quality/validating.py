@@ -1,6 +1,5 @@
 """`validate`: a dataset against its data contracts and a user's own expectations."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -8,22 +7,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import duckdb
-import great_expectations as gx
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from great_expectations.data_context import project_manager
-from great_expectations.data_context.types.base import (
-    DataContextConfig,
-    InMemoryStoreBackendDefaults,
-    ProgressBarsConfig,
-)
-from great_expectations.exceptions import DataContextRequiredError
 
 from harmonize.columns import EXCLUDED, TABLES
 from harmonize.persons.evidence import pictured, store_near_copies, whole_frame_sources
-from harmonize.quality.data_docs import Suite, write_data_docs
-from harmonize.quality.own_expectations import own_contracts
 from harmonize.quality.suites import Contract, contracts
 from harmonize.tables.dataset import Dataset, Location
 from harmonize.tables.schemas import schemas
@@ -169,27 +158,6 @@ def _with_persons(db: Connection, files: dict[str, list[Path]], breach: Breach) 
     return breach
 
 
-@contextmanager
-def _frame_batches() -> Iterator[Any]:
-    """A batch definition for data frames. Great Expectations has one context a process, so the caller's is put back."""
-    try:
-        callers = project_manager.get_current_project()
-    except DataContextRequiredError:
-        callers = None
-    logger = logging.getLogger("great_expectations")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
-    try:
-        settings = DataContextConfig(
-            store_backend_defaults=InMemoryStoreBackendDefaults(), progress_bars=ProgressBarsConfig(globally=False)
-        )
-        source = gx.get_context(project_config=settings, mode="ephemeral").data_sources.add_pandas("harmonize")
-        yield source.add_dataframe_asset("facts").add_batch_definition_whole_dataframe("all")
-    finally:
-        project_manager.set_project(callers)
-        logger.setLevel(level)
-
-
 def validate(
     dataset: Dataset | Location, *, expectations: Location | None = None, data_docs: Location | None = None
 ) -> Validation:
@@ -197,11 +165,14 @@ def validate(
     dataset = dataset if isinstance(dataset, Dataset) else Dataset(dataset)
     frames_of = whole_frame_sources(dataset.manifest.sources, dataset.dictionaries)
     built_in = contracts(dataset.manifest.scheme, dataset.sources, frames_of)
-    own = own_contracts(Path(expectations), dataset.manifest.scheme) if expectations else []
+    own = []
+    if expectations:
+        from harmonize.quality.own_expectations import own_contracts
+
+        own = own_contracts(Path(expectations), dataset.manifest.scheme)
     files, stored = _stored(dataset)
     outcome, suites = Validation(0, []), []
     with (
-        _frame_batches() as frames,
         connect({table: files[table] for table in TABLES if files[table] or table == "images"}) as db,
     ):
         for name, frame in stored.items():
@@ -210,7 +181,8 @@ def validate(
             store_near_copies(db, "stored_copies")
             outcome.unchecked = _unchecked(db, frames_of)
         for number, contract in enumerate([*built_in, *own]):
-            name = f"{contract.table}: {contract.name}"
+            name, is_ours = f"{contract.table}: {contract.name}", number < len(built_in)
+            outcome.checked += len(contract.checks)
             try:
                 frame = _answer(db, contract, files)
             except _MACHINE_FAULTS:
@@ -222,17 +194,18 @@ def validate(
                     for e in contract.expectations
                 ]
             else:
-                suite, detail = (
-                    gx.ExpectationSuite(name, contract.expectations),
-                    "COMPLETE" if number < len(built_in) else "SUMMARY",
-                )
-                result = frames.get_batch({"dataframe": frame}).validate(suite, result_format=detail)
+                if is_ours and not data_docs and all(check.plainly_holds(frame) for check in contract.checks):
+                    continue
+                from harmonize.quality.expecting import judged
+
+                result = judged(name, contract.expectations, frame, "COMPLETE" if is_ours else "SUMMARY")
                 breaches = [
                     _with_persons(db, files, _breach(contract, one, frame)) for one in result.results if not one.success
                 ]
-            suites.append(Suite(name, len(contract.expectations), breaches, result))
-            outcome.checked += len(contract.expectations)
+            suites.append((name, len(contract.checks), breaches, result))
             outcome.breaches += breaches
         if data_docs:
-            write_data_docs(dataset.name, suites, Path(data_docs))
+            from harmonize.quality.data_docs import Suite, write_data_docs
+
+            write_data_docs(dataset.name, [Suite(*suite) for suite in suites], Path(data_docs))
     return outcome

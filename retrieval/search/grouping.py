@@ -14,8 +14,10 @@ NEARBY = 0.25  # the IoU with a box of the frame before
 MEMORY = 0.7  # of a person's looks, against a new sighting
 
 
-def _bars(vectors: Floats, frames: list[Rows]) -> tuple[float, float]:
-    pairs = np.concatenate([(vectors[own] @ vectors[own].T)[np.triu_indices(len(own), 1)] for own in frames])
+def _bars(vectors: Floats, boxes: Floats, frames: list[Rows]) -> tuple[float, float]:
+    """Boxes that overlap may show the same pixels, so they say nothing of strangers."""
+    apart = (np.triu(overlaps(boxes[own], boxes[own]) == 0, 1) for own in frames)
+    pairs = np.concatenate([(vectors[own] @ vectors[own].T)[pair] for own, pair in zip(frames, apart, strict=True)])
     surely, possibly = np.quantile(pairs, [SURELY, POSSIBLY]) if len(pairs) >= FEWEST_PAIRS else USUAL_BARS
     return surely, possibly
 
@@ -24,7 +26,7 @@ def group(embeddings: Tensor, boxes: Floats, frame: Rows) -> Rows:
     """A number for each sighting's person. The sightings are in the order of time."""
     vectors: Floats = F.normalize(embeddings, dim=1).numpy()
     frames = np.split(np.arange(len(frame)), np.flatnonzero(np.diff(frame)) + 1)
-    surely, possibly = _bars(vectors, frames)
+    surely, possibly = _bars(vectors, boxes, frames)
     looks, person, count, before = np.zeros_like(vectors), np.full(len(frame), -1), 0, frames[0][:0]
     for own in frames:
         likeness, nearness = vectors[own] @ looks[:count].T, np.zeros((len(own), count))

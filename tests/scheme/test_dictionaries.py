@@ -82,7 +82,7 @@ def test_all_faults_come_at_once_by_file_and_entry(tmp_path):
 
 
 def test_a_file_saved_on_windows_reads_the_same(tmp_path):
-    folder = overlay(tmp_path, b"\xef\xbb\xbfsynonyms:\r\n  colour:\r\n    Pink: [Cerise]\r\ncues:\r\n")
+    folder = overlay(tmp_path, b"\xef\xbb\xbfsynonyms:\r\n  colour:\r\n    Pink: [Flamingo]\r\ncues:\r\n")
     assert harmonize.extract("a flamingo top", folder).labels == {"torso_color": "pink"}
 
 

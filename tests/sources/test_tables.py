@@ -139,7 +139,7 @@ def test_unusable_records_are_kept_and_can_be_mended(tmp_path):
         ("a.csv", 'id,text\n1,a\n2,"open\n3,b\n', "line 3: broken quoting"),
         ("a.csv", "text,Text\na,b\n", "same name"),
         ("a.csv", CSV.encode("utf-32"), "--encoding"),
-        ("a.csv.gz", gzip.compress(CSV.encode())[:-20], "gzip"),
+        ("a.csv.gz", gzip.compress(CSV.encode(), mtime=0)[:-20], "gzip"),
         ("a.parquet", "PAR1", "Parquet"),
         ("a.xlsx", "x", "not a whole .xlsx"),
         ("a.xls", "x", "save it as .xlsx"),
