@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -19,7 +20,7 @@ def blocks(page, language):
 
 
 def test_commands_and_python_run(tmp_path):
-    (tmp_path / "examples").symlink_to(EXAMPLES)
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for language, interpreter in (("sh", ["bash", "-ec"]), ("python", [sys.executable, "-c"])):
         for page in PAGES:

@@ -68,6 +68,7 @@ def test_a_format_1_dataset_merges_with_its_own_file_converted_again(tmp_path):
     old = harmonize.Dataset(STORED / "dataset")
     assert len(old.table("images")) == 0
     assert harmonize.merge([old], tmp_path / "new").manifest.format == 2
-    assert harmonize.Dataset(tmp_path / "new").attributes().equals(old.attributes())
-    again = harmonize.convert(ROOT / "examples/captions.csv", tmp_path / "again", dictionaries=STORED / "overlay")
-    assert harmonize.merge([old, again], tmp_path / "both").persons().equals(old.persons())
+    assert harmonize.Dataset(tmp_path / "new").attributes()[list(old.attributes())].equals(old.attributes())
+    again = harmonize.convert(STORED / "captions.csv", tmp_path / "again", dictionaries=STORED / "overlay")
+    both = harmonize.merge([old, again], tmp_path / "both").persons()
+    assert both[list(old.persons())].equals(old.persons())

@@ -29,7 +29,7 @@ things:
     implies: {gender: male}
     words: [man, male, guy, gentleman, men, gentlemen, fellow, fella, dude, bloke, businessman, policeman, mans, gent,
             chap, guys, groom, mr, sir, waiter, salesman, deliveryman, postman, workman, fireman, fisherman,
-            serviceman, repairman, doorman, monk, (b|w|h|a) / m, wm, bm, wma, bma, males, hm]
+            serviceman, repairman, doorman, monk, (b|w|h|a) / m, wm, bm, wma, bma, males]
     headings: [m]
   woman:
     like: person

@@ -10,18 +10,19 @@ from harmonize.tables.manifest import Agreement
 from harmonize.tables.sql import Connection
 
 REFERENCES = 4  # for each source, so that many sources do not make a comparison of every pair
+CARRIED = "NOT starts_with(annotation_id, source || ':')"  # a label that was copied to another source's image
 # (source, reference, attribute) -> (the source's set, the reference's set) -> persons
 Confusions = dict[tuple[str, str, str], Counter[tuple[int, int]]]
 
 
 def confusions(db: Connection, sources: Sequence[str], scheme: Scheme) -> Confusions:
     """Fuse each shared person within each source, then compare. A source's text and labels count apart."""
-    voices = db.sql("SELECT DISTINCT source, origin FROM attributes").fetchall()
+    voices = db.sql(f"SELECT DISTINCT source, origin FROM attributes WHERE NOT {CARRIED}").fetchall()
     if len(voices) < 2:
         return {}
     voice = "source" if len(voices) == len({source for source, _ in voices}) else "source || ' (' || origin || ')'"
     db.execute(f"""
-        CREATE OR REPLACE TEMP VIEW shared AS FROM attributes WHERE person_id IN (
+        CREATE OR REPLACE TEMP VIEW shared AS FROM attributes WHERE NOT {CARRIED} AND person_id IN (
             SELECT person_id FROM attributes GROUP BY person_id HAVING min({voice}) < max({voice}))""")
     sets = ", ".join(f'"{name}{ANY}"' for name in scheme)
     db.execute(f"CREATE OR REPLACE TABLE voices AS SELECT '' AS person, '' AS voice, {sets} FROM attributes LIMIT 0")

@@ -14,6 +14,7 @@ from harmonize.columns import ANY
 from harmonize.disk import write_whole
 from harmonize.errors import HarmonizeError
 from harmonize.pages.cells import as_text
+from harmonize.quality.agreement import CARRIED
 from harmonize.quality.mixed_persons import Mixed, mixed_persons
 from harmonize.quality.witnesses import Fit, Reports, allows, fit, normalised, summed
 from harmonize.scheme.values import Attribute
@@ -59,7 +60,7 @@ def _annotations(dataset: Dataset, attributes: Sequence[Attribute]) -> pd.DataFr
             SELECT DISTINCT ON (person_id, annotation_id) person_id, coalesce(source_person_id, person_id) AS source_person_id,
                    source, origin, record_id, image, file_index, {sets}
             FROM attributes WHERE person_id IN (SELECT person_id FROM persons WHERE annotations > 1)
-            ORDER BY person_id, annotation_id, record_id""").df()
+            ORDER BY person_id, annotation_id, {CARRIED}, record_id""").df()
     rows["person"], rows["voice"] = rows.groupby("person_id").ngroup(), rows.groupby(["source", "origin"]).ngroup()
     return rows
 

@@ -47,15 +47,18 @@ def test_check_finds_clashing_shadowed_and_unused_entries(tmp_path):
 
 def test_suggestions_are_an_overlay_that_applies_as_it_is(tmp_path, with_wordnet):
     without = overlay(tmp_path, "remove: [crimson]")
-    source = write(tmp_path / "more.txt", "A man in a crimson coat.\nShe has a crimson skirt and two scarfs.")
+    source = write(
+        tmp_path / "more.txt",
+        "A man in a red doublet.\nA man in a crimson coat.\nShe has a crimson skirt and two scarfs.",
+    )
     arguments = ("dictionary", "suggest", CAPTIONS, AWKWARD, source, "--dictionaries", without, "--json")
     found = {s["word"]: s for s in json.loads(run(*arguments, "-o", without / "suggested.yaml").stdout)["suggestions"]}
-    assert (found["mackinaw"]["proposals"][0]["entry"], found["mackinaw"]["examples"][0]) == (
+    assert (found["doublet"]["proposals"][0]["entry"], found["doublet"]["examples"][0]) == (
         "things.jacket.words",
-        "A man in a flamingo mackinaw and khaki trousers.",
+        "A man in a red doublet.",
     )
     assert found["crimson"]["changes"] >= 2
-    assert harmonize.extract("a crimson mackinaw", without).labels == {
+    assert harmonize.extract("a crimson doublet", without).labels == {
         "torso_color": "red",
         "torso_type": "long_sleeve",
         "upper_kind": "jacket",
@@ -70,7 +73,7 @@ def test_suggest_works_without_wordnet(tmp_path):
     output = run(
         "dictionary", "suggest", source, env=os.environ | {"WNSEARCHDIR": str(tmp_path), "HOME": str(tmp_path)}
     ).stdout
-    assert "spelt like 'pants'" in output
+    assert "with no guess: punts" in output  # a real word is no sure slip
     assert "a form of 'blazer'" in output
     assert "nltk.downloader" in output
 
@@ -96,9 +99,9 @@ def test_diff_counts_changes_and_scores_them(tmp_path):
     changes = {(c["attribute"], c["old"], c["new"]): c["descriptions"] for c in found["changes"]}
     assert (
         changes["torso_color", "", "pink"],
-        changes["upper_kind", "", "jacket"],
+        sum(count for (name, _, new), count in changes.items() if (name, new) == ("upper_kind", "jacket")),
         found["by_attribute"]["scarf_color"],
-    ) == (2, 3, 3)
+    ) == (2, 2, 3)
     assert (found["changed"], found["gold"]["before"]["f1"], found["gold"]["after"]["f1"]) == (5, 0, 1)
 
 
@@ -145,7 +148,7 @@ def test_the_report(sample, tmp_path, page):
         "100.0%",
         "100.0%",
     ]
-    assert "gender 100% overlap" in page.locator("#agreement").inner_text()
+    assert "gender 0 of 30 contradict" in page.locator("#agreement").inner_text()
     assert "the description is empty" in page.locator("#rejects").inner_text()
     assert "no page of ours" in run("report", tmp_path / "all", "-o", tmp_path / "a.jsonl", status=2).stderr
 

@@ -68,9 +68,8 @@ def test_images_that_arrive_later_count_from_then_on(tmp_path):
     photo(tmp_path / "late/a.png", 1), photo(tmp_path / "late/b.jpg", 1)
     roots = {"a": tmp_path / "late"}
     assert table(merged(tmp_path, dataset.folder, image_roots=roots))["split"].tolist() == ["test", "excluded"]
-    assert (
-        harmonize.export(harmonize.Dataset(dataset.folder, roots), "csv", tmp_path / "t.csv", split="train").rows == 0
-    )
+    with pytest.raises(harmonize.HarmonizeError, match="no row is left"):
+        harmonize.export(harmonize.Dataset(dataset.folder, roots), "csv", tmp_path / "t.csv", split="train")
 
 
 def test_folders_of_one_name_keep_their_persons_and_images(tmp_path):

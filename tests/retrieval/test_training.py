@@ -113,7 +113,7 @@ def test_a_timm_encoder_with_no_text_encoder(sample, tiny_settings, tmp_path):
         "steps=3",
     ]
     tuned = retrieval.train(Dataset(sample / "out/all"), tmp_path / "run", config(tiny_settings, *settings))
-    assert tuned.model.embed_texts(["a red top"]).vectors.shape == (1, 32)
+    assert tuned.model.embed_texts(["a red top"]).vectors.shape == (1, 32 + 2)  # two columns of appeal
 
 
 def test_a_classifiers_checkpoint_loads_the_same_every_time(sample, tmp_path):

@@ -166,7 +166,7 @@ def test_upar(tmp_path):
         .loc[0]
     )
     assert row["person_id"] == "upar:market-1501/3"
-    assert known(row) == {
+    assert known(row) == {"glasses_kind": "sun",
         "gender": "female", "torso_type": "long_sleeve", "leg_type": "shorts", "glasses": "yes",
         "hat": "no", "backpack": "no", "luggage": "no",
     }  # fmt: skip

@@ -192,7 +192,7 @@ def test_a_labels_own_word_counts_where_nothing_narrows_its_set(tmp_path):
     dataset = convert(write(tmp_path / "a.csv", rows), dictionaries=overlay(tmp_path, SHOP))
     assert dataset.persons()["torso_color"].tolist() == ["pink|red", "pink"]
     harmonize.export(dataset, "upar", tmp_path / "upar.csv")
-    assert pd.read_csv(tmp_path / "upar.csv")["UpperBody-Color-Red"].tolist() == [1, 0, 0]
+    assert pd.read_csv(tmp_path / "upar.csv")["UpperBody-Color-Red"].tolist() == [1, 0]
     with pytest.raises(HarmonizeError, match="'blue' does not lie in"):
         harmonize.Dictionaries.load(overlay(tmp_path, SHOP.replace("red in", "blue in")))
 
