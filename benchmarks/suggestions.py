@@ -7,7 +7,7 @@ from harmonize import Dictionaries, ReadOptions
 from harmonize.curate.corpus import Corpus
 from harmonize.curate.mining import mine
 from harmonize.curate.proposals import meaning_of
-from harmonize.curate.suggest import SURE, suggest
+from harmonize.curate.suggest import suggest
 from harmonize.scheme.entries import DictionaryFile
 from harmonize.scheme.files import Layer
 
@@ -38,15 +38,11 @@ def main(source: str, seeds: list[int]) -> None:
     for seed in seeds:
         removed = random.Random(seed).sample(list(meanings), REMOVED)
         without = Dictionaries([*full.layers, Layer("removed", 1, DictionaryFile(remove=removed))])
-        found = {s.word: s.proposals[0] for s in suggest(texts, without).entries if s.word in removed}
+        found = {s.word: s.proposals[0] for s in suggest(texts, without).entries if s.word in removed and s.proposals}
         right = {
             word for word, proposal in found.items() if gives(full, proposal.entry.path) == gives(full, meanings[word])
         }
-        sure = {word for word, proposal in found.items() if proposal.confidence >= SURE}
-        print(
-            f"seed {seed}: of {REMOVED} drawn from {len(meanings)}, {len(found)} in the top 100, {len(right)} right; "
-            f"{len(sure & right)} of {len(sure)} sure ones right"
-        )
+        print(f"seed {seed}: of {REMOVED} drawn from {len(meanings)}, {len(found)} proposed, {len(right)} right")
         print(
             "  wrong:",
             *(f"{word}={'.'.join(found[word].entry.path[1:])}" for word in found.keys() - right),

@@ -62,7 +62,7 @@ def test_two_ray_nodes_and_a_killed_worker(tmp_path):
 
 
 def test_the_command_starts_its_own_cluster(tmp_path):
-    run("convert", EXAMPLES / "captions.csv", "-o", tmp_path / "ray", "--engine", "ray", "--workers", 1)
+    run("convert", EXAMPLES / "captions.csv", "-o", tmp_path / "ray", "--engine", "ray", "--workers", 1, timeout=120)
     assert_same_tables(tmp_path / "ray", harmonize.convert(EXAMPLES / "captions.csv", tmp_path / "local"))
 
 
