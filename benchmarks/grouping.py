@@ -36,4 +36,4 @@ def main(run: retrieval.Run, dataset: Dataset, step: int) -> None:
 
 
 if __name__ == "__main__":
-    main(retrieval.load_run(sys.argv[1]), Dataset(sys.argv[2]), int((sys.argv[3:] or [30])[0]))
+    main(retrieval.load_run(sys.argv[1]), Dataset(sys.argv[2]), int((sys.argv[3:] or ["30"])[0]))

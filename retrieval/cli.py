@@ -3,6 +3,7 @@
 import os
 import sys
 from dataclasses import asdict
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -189,10 +190,11 @@ def index(
 
 
 def _describe(hit: "Hit") -> list[object]:
-    matches = " ".join(f"{'+' if match.matched else '-'}{match.attribute}" for match in hit.attributes)
+    by_verdict = groupby(sorted(hit.attributes, key=lambda match: -match.probability), lambda match: match.verdict)
+    matches = "; ".join(f"{verdict}: {', '.join(match.attribute for match in own)}" for verdict, own in by_verdict)
     where = [
         hit.file,
-        hit.box and ",".join(f"{side:.0f}" for side in hit.box),
+        hit.box and ",".join(f"{side:z.0f}" for side in hit.box),
         None if hit.seconds is None else f"at {hit.seconds:.1f} s",
         f"(seen {len(hit.sightings)} times)" if hit.sightings[1:] else None,
     ]

@@ -33,7 +33,7 @@ def half_precision(kind: str) -> torch.dtype | None:
     """A processor without instructions for bfloat16 emulates it, several times slower than float32."""
     if kind == "cuda":
         return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported() else None
+    return torch.bfloat16 if any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16"))) else None
 
 
 def mixed_precision(device: torch.device) -> AbstractContextManager[object]:

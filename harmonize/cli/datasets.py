@@ -140,7 +140,8 @@ def run(
     )
     if outcome.rebuilt and not as_json:
         print_summary(harmonize.Dataset(outcome.output), as_json)
-    ending = f"Wrote {', '.join(outcome.written)}." if outcome.written else f"{outcome.output} is up to date."
+    written = [outcome.output] * outcome.rebuilt + outcome.written
+    ending = f"Wrote {', '.join(written)}." if written else f"{outcome.output} is up to date."
     terminal.say(as_json, vars(outcome), ending)
 
 

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from harmonize.columns import SPLITS
 from harmonize.exporting.pictures import own_names, place
-from harmonize.exporting.request import Exported, Request
+from harmonize.exporting.request import Exported, Request, has
 
 
 def write(request: Request, folder: Path) -> Exported:
@@ -33,4 +33,5 @@ def write(request: Request, folder: Path) -> Exported:
     (folder / "reid_raw.json").write_bytes(orjson.dumps(records))
     nobody = images["person_id"].null_count
     alone = [f"{nobody:,} images name no person, and each has an id of its own."] * bool(nobody)
-    return Exported(len(records), ["It holds no attributes.", *alone])
+    untrained = ["It holds no training row."] * (not request.split and not has(images, "split", "train").any())
+    return Exported(len(records), ["It holds no attributes.", *alone, *untrained])

@@ -103,7 +103,9 @@ def export(
     targets = _targets(request.dataset, to, Path(output), split)
     for target in (target for target in targets if not replaces(target)):
         if target.is_dir() and any(target.iterdir()):
-            raise HarmonizeError(f"{target}: a folder with files in it is never replaced; choose another -o")
+            raise HarmonizeError(
+                f"{target}: a folder with files in it is never replaced; move it away, or choose another output"
+            )
         check_overwrite(target, overwrite)
     with _draft_folder(Path(output).absolute()) as drafts:
         results = []

@@ -63,7 +63,8 @@ class Request:
 
     @cached_property
     def _broken(self) -> pa.ChunkedArray:
-        return self.dataset.table("images", ["record_id", "width"]).filter(pc.field("width").is_null())["record_id"]
+        is_empty = pc.field("width").is_null() | (pc.field("width") == 0) | (pc.field("height") == 0)
+        return self.dataset.table("images", ["record_id", "width", "height"]).filter(is_empty)["record_id"]
 
     def of_split(self, table: pa.Table) -> pa.Table:
         return (
@@ -87,6 +88,9 @@ class Request:
 
     def for_a_trainer(self, needs_images: bool = True) -> pa.Table:
         """One row for each image."""
+        with self.dataset.sql() as db:
+            unpictured = db.sql("SELECT split FROM attributes WHERE image IS NULL").to_arrow_table()
+        self.left_out["it names no image"] += len(self.of_split(unpictured))
         table = self.usable(self.images, needs_images)
         table = self.without(table, has(table, "split", None), "it has no split")
         return self.without(table, has(table, "role", "junk"), "it is junk")

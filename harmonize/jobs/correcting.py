@@ -69,12 +69,13 @@ def _match(db: Connection, fixes: Sequence[Correction]) -> None:
         QUALIFY rank() OVER (PARTITION BY n ORDER BY name = fixes.person_id DESC) = 1;
 
         CREATE TABLE corrected AS
-        WITH a AS NOT MATERIALIZED (SELECT file_index, file_row_number, source, person_id, image FROM attributes)
+        WITH a AS NOT MATERIALIZED (SELECT file_index, file_row_number, source, person_id, image, box FROM attributes)
         SELECT n, file_index, file_row_number, meant.source, person_id AS target
         FROM (SELECT DISTINCT n, source, person_id FROM meant WHERE n IN (SELECT n FROM fixes WHERE image = '')) meant
         JOIN a USING (person_id)
         UNION ALL
-        SELECT n, file_index, file_row_number, a.source, a.source || ':' || a.image
+        SELECT n, file_index, file_row_number, a.source,
+               concat(a.source, ':', a.image, CASE WHEN a.box IS NOT NULL THEN ' with person_id ' || a.person_id END)
         FROM (FROM fixes WHERE image != '') f JOIN a ON regexp_extract(f.image, '[^/:]*$') = regexp_extract(a.image, '[^/:]*$')
         WHERE f.source IN ('', a.source) AND (f.person_id = '' OR (n, a.person_id) IN (SELECT (n, person_id) FROM meant))
           AND (a.source || ':' || a.image = f.image OR ends_with('/' || a.image, '/' || f.image))

@@ -1,5 +1,6 @@
 """Which inputs are one source, by their content and their stated names, and which of their rows are repeats."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count
@@ -89,16 +90,30 @@ def _join_by_name(groups: Groups[int], sources: Sequence[SourceInfo]) -> None:
             groups.join([*named, *others] if len(others) == 1 else named)
 
 
+def _oldest(inputs: list[SourceInfo], merged: Counter[int]) -> SourceInfo:
+    """Names that differ by their numbers alone say which came first. Otherwise files grow, so it is the smallest."""
+    are_numbered = len({re.sub(r"\d+", "0", source.name) for source in inputs}) == 1
+
+    def age(source: SourceInfo) -> tuple[object, ...]:
+        numbers = list(map(int, re.findall(r"\d+", source.name))) if are_numbered else []
+        return (
+            not source.is_known_dataset,
+            -merged[source.came_with],
+            numbers,
+            source.rows_in + source.repeated,
+            source.name,
+        )
+
+    return min(inputs, key=age)
+
+
 def _rename(groups: Groups[int], sources: Sequence[SourceInfo]) -> None:
     """A source keeps the name of its oldest input. Strangers of one name are told apart by their folders."""
     members: dict[int, list[SourceInfo]] = {}
     for number, source in enumerate(sources):
         members.setdefault(groups.root(number), []).append(source)
     merged = Counter(source.came_with for source in sources)
-    oldest = {
-        root: min(own, key=lambda s: (not s.is_known_dataset, -merged[s.came_with], s.rows_in + s.repeated, s.name))
-        for root, own in members.items()
-    }
+    oldest = {root: _oldest(own, merged) for root, own in members.items()}
     claims = Counter(source.name for source in oldest.values())
     taken = {name for name, claimants in claims.items() if claimants == 1}
     for root, first in oldest.items():

@@ -40,7 +40,8 @@ def _with_full_paths(job: Job, folder: Path) -> Job:
 class _Run:
     def __init__(self, job: Job, work: Path, say: Callable[[str], None]) -> None:
         self.job, self.work, self.say = job, work, say
-        self.record, self.outcome = Record(work / "record.json"), Outcome(job.output)
+        # Beside the work folder, which may be deleted: the record also says which exports are the job's own.
+        self.record, self.outcome = Record(work.with_suffix(".json")), Outcome(job.output)
         self.outputs = {job.output, job.report or "", *(own.output for own in job.exports)}
         self.words = digest(stamp(_BUILT_IN), job.dictionaries and self.yaml_stamp(job.dictionaries))
 
@@ -88,6 +89,9 @@ class _Run:
             self.job.output, asked.to, asked.output, split=asked.split, scheme=asked.scheme, copy=asked.copies,
             seed=asked.seed, overwrite=overwrite, replaces=lambda target: known["stamps"].get(str(target)) == _listing(target),
         )  # fmt: skip
+        for old in map(Path, known["stamps"].keys() - result.files):  # of a split that is gone
+            if old.exists() and known["stamps"][str(old)] == _listing(old):
+                (shutil.rmtree if old.is_dir() else Path.unlink)(old)
         self.record.note(asked.output, {"from": facts, "stamps": {file: _listing(Path(file)) for file in result.files}})
         self.outcome.written += result.files
         self.say("\n".join(result.lines()))

@@ -40,10 +40,11 @@ def stamp(location: str | Path | None, skipped: Collection[str] = ()) -> str:
 def stamp_of_named(by_folder: dict[str, list[str]]) -> str:
     """Of these files, whether or not they are there. Others may come and go beside them."""
     found = []
-    for folder, names in by_folder.items():
-        with suppress(OSError):
-            wanted = set(names)
-            found += sorted(_stamps((entry for entry in os.scandir(folder) if entry.name in wanted), ()))
+    for pattern, names in by_folder.items():
+        for folder in sorted(glob.glob(pattern)):  # noqa: PTH207
+            with suppress(OSError):
+                wanted = set(names)
+                found += sorted(_stamps((entry for entry in os.scandir(folder) if entry.name in wanted), ()))
     return digest("\n".join(found))
 
 

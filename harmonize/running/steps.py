@@ -1,5 +1,6 @@
 """The steps of a job that do real work."""
 
+import glob
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,6 +21,8 @@ from harmonize.tables.dataset import Dataset, read_manifest
 from harmonize.tables.manifest import Recipe
 from harmonize.tables.staging import AlreadyPublishedError, staged
 
+SAMPLED = 100
+
 
 def convert_source(source: Source, job: Job, output: Path) -> Dataset:
     options = source.model_dump(exclude={"path", "split", "seed"})
@@ -32,21 +35,24 @@ def convert_source(source: Source, job: Job, output: Path) -> Dataset:
 
 
 def named_images(dataset: Dataset, outside: str) -> dict[str, list[str]]:
-    """By folder: the image files that its rows name, unless they lie under `outside`, which is watched whole."""
+    """By a glob of their folder: the image files that its rows name, unless they lie under `outside`, which is watched whole."""
     by_folder: dict[str, list[str]] = {}
     roots = {source.image_root for source in dataset.manifest.sources}
     for root in (Path(root) for root in roots if root and not Path(root).is_relative_to(Path(outside).resolve())):
         for image in dataset.table("attributes", ["image"])["image"].drop_null().unique().to_pylist():
             folder, _, name = image.rpartition("/")
-            by_folder.setdefault(f"{root}/{folder}", []).append(name)
+            by_folder.setdefault(glob.escape(f"{root}/{folder}"), []).append(name)
+            if not dataset.manifest.rows("images") and len(by_folder) < SAMPLED:  # they may arrive in a folder inside
+                by_folder.setdefault(f"{glob.escape(str(root))}/*/{glob.escape(folder)}", []).append(name)
     return by_folder
 
 
 def check_replaceable(output: Path, file: Path) -> None:
-    """A job replaces what a job file of its name wrote, and nothing else."""
+    """A job replaces what it wrote, perhaps before its folder was moved, and nothing else."""
     if (output / MANIFEST).exists():
         recipe = read_manifest(output).recipe
-        if not recipe or Path(recipe.file).name != file.name:
+        wrote = Path(recipe.file if recipe else "")
+        if wrote != file and (wrote.name != file.name or wrote.exists()):
             raise HarmonizeError(
                 f"{output}: holds a dataset that this job did not write; pass --overwrite to replace it"
             )

@@ -84,6 +84,8 @@ class Scheme(dict[str, Attribute]):
         return asked
 
     def __missing__(self, name: str) -> Attribute:
+        if name in self.whole:
+            raise HarmonizeError(f"'{name}' is hidden by your dictionaries")
         raise HarmonizeError(f"'{name}' is no attribute; {did_you_mean(name, list(self))}")
 
     def plain(self) -> dict[str, list[str]]:

@@ -168,9 +168,7 @@ def read(path: Path, options: ReadOptions, dictionaries: Dictionaries, files: li
         name for name, entry in dictionaries.sources.items() if files[0].name.lower() in map(str.lower, entry.files)
     )
     known_file = next(by_name, None) if len(files) == 1 else None
-    own_name = source_name(
-        known_file or (stem(files[0]) if len(files) == 1 and not is_folder else folder.resolve().name)
-    )
+    own_name = source_name(known_file or (stem(files[0]) if path.is_file() else folder.resolve().name))
     kind = options.source if options.source in dictionaries.sources else known_file
     held = _Input(folder, files, Tables(options, dictionaries, kind, own_name), may_skip=is_folder)
     looks = list(held.first.values())

@@ -19,7 +19,7 @@ _DESCRIBED = """
            coalesce(list(text ORDER BY position) FILTER (text IS NOT NULL), []) AS captions,
            arg_min(record_id, (source_labels IS NULL, position)) AS record_id,
            arg_min(source_labels, position) AS source_labels, min(sha256) AS sha256,
-           bool_or(sha256 IS NOT NULL AND width IS NULL) AS is_broken
+           bool_or(sha256 IS NOT NULL AND coalesce(least(width, height), 0) = 0) AS is_broken
     FROM pictured LEFT JOIN images USING (record_id) GROUP BY key ORDER BY key"""
 
 

@@ -42,10 +42,12 @@ def frames_of(file: Path, every: float) -> Iterator[tuple[Image, float | None]]:
         yield open_image(file), None
         return
     with _opened(file) as video:
-        start, due = None, 0.0
+        start, due, latest = None, 0.0, 0.0
         for frame in video.decode(video=0):
             start = frame.time if start is None else start
-            if (seconds := frame.time - start) >= due - ROUNDING:
+            if (seconds := frame.time - start) < (latest := max(latest, seconds)) - 1:
+                raise OSError("its clock runs backwards, so its frames cannot be told apart by their times")
+            if seconds >= due - ROUNDING:
                 due = seconds + every
                 yield _upright(frame), round(seconds, 5)
 

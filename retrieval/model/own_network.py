@@ -1,5 +1,6 @@
 """A team's own re-ID network, as ONNX, in the place of ours for photo queries, company and grouping."""
 
+import glob
 import hashlib
 from dataclasses import replace
 from pathlib import Path
@@ -64,7 +65,9 @@ class _OwnBranch(PlainBranch):
 def with_own_network(run: Run, file: Path, pixels: Pixels | None = None) -> Run:
     refuse_pickle(file)
     require_extra("onnx", "onnxruntime")
-    identity, encoders, old = hashlib.sha256(file.read_bytes()).hexdigest()[:24], _OnnxEncoders(file, pixels), run.model
+    with_weights = (file, *file.parent.glob(f"{glob.escape(file.name)}?data"))  # exporters may store them apart
+    identity = hashlib.sha256(b"".join(own.read_bytes() for own in with_weights)).hexdigest()[:24]
+    encoders, old = _OnnxEncoders(file, pixels), run.model
     size = encoders.encode_pixels(torch.zeros(1, 3, *encoders.config.image_size))["pooled"].shape[1]
     shapes = Shapes(image={"pooled": (size,)}, text=None)
     branch = _OwnBranch(BranchConfig(encoders=encoders.config), old.scheme, encoders, shapes)

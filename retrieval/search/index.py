@@ -158,7 +158,9 @@ class Index:
         """The sorted rows worth scoring for a query vector (1, D)."""
         rows = np.arange(self.info.coded, len(self))
         if self.info.coded:
-            found = self._codes.search(vector.numpy(), min(max(CANDIDATES, 2 * at_least), self.info.coded))[1][0]
+            wanted = max(CANDIDATES, 2 * at_least)
+            found = self._codes.search(vector.numpy(), min(wanted + len(self.info.replaced), self.info.coded))[1][0]
+            found = found[~np.isin(found, self.info.replaced)][:wanted]
             rows = np.concatenate([np.sort(found[found >= 0]), rows])
         return np.setdiff1d(rows, self.info.replaced, assume_unique=True)
 

@@ -14,7 +14,7 @@ TEMPLATES = Path(__file__).parent / "templates"
 THUMBNAIL, SCENE = (200, 280), (498, 280)
 
 
-def picture(index: Index, hit: int, size: tuple[int, int], in_frame: bool = False) -> Image.Image | None:
+def picture(index: Index, hit: int, size: tuple[int, int] | None, in_frame: bool = False) -> Image.Image | None:
     """The person, or their frame with the box drawn. None if the file is no longer what was indexed."""
     (item,) = index.items.take(index.row(hit)).to_pylist()
     try:
@@ -22,13 +22,15 @@ def picture(index: Index, hit: int, size: tuple[int, int], in_frame: bool = Fals
             return None
         frame = frame_at(Path(item["file"]), item["seconds"], as_stored=not item["stamp"].endswith(UPRIGHT))
         if not (in_frame and item["box"]):
-            (person := cut(frame, item["box"])).thumbnail(size)
+            (person := cut(frame, item["box"])).thumbnail(size or person.size)
             return person
     except BROKEN:
         return None
-    scene = ImageOps.contain(frame, size)
+    scene = ImageOps.contain(frame, size) if size else frame
     left, top, width, height = (value * scene.width / frame.width for value in item["box"])
-    ImageDraw.Draw(scene).rectangle((left, top, left + width, top + height), outline="#19e66b", width=3)
+    ImageDraw.Draw(scene).rectangle(
+        (left, top, left + width, top + height), outline="#19e66b", width=3 + scene.width // 300
+    )
     return scene
 
 

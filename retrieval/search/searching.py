@@ -69,7 +69,12 @@ class Searcher:
         asked = {
             name: model.scheme.label(name, bits) for name, bits in model.scheme.parse(query.attributes or "").items()
         }
-        return Understood({claim.attribute: claim.label for claim in claims} | asked, notes)
+        read = {claim.attribute: claim.label for claim in claims} | asked
+        if unjudged := [name for name in read if name in searchable and name not in self.run.judged]:
+            notes.append(
+                f"The model is too unsure of {', '.join(unjudged)} to mark the hits, though it ranks by that too."
+            )
+        return Understood(read, notes)
 
     def encode(self, query: Query) -> Parts:
         model, parts = self.run.model, []
@@ -100,7 +105,7 @@ class Searcher:
 
     def _judged_sets(self, parts: Parts, demanded: bool = False) -> torch.Tensor:
         """(1, A). What is `demanded` is each attribute, and of a description what it denies, which an embedding cannot."""
-        scheme, judged = self.run.model.scheme, self.run.judged
+        scheme, judged = self.run.model.scheme, self.run.searchable if demanded else self.run.judged
         sets = torch.zeros(1, len(scheme), dtype=torch.int64)
         denial = torch.tensor([1 << values.index("no") if "no" in values else -1 for values in scheme.plain().values()])
         for part in parts:
@@ -211,12 +216,19 @@ class Searcher:
         if pool and not pooling:
             raise HarmonizeError("pooling needs a run whose validation persons had descriptions or labels")
         groups = self.index.holds_frames and group is not False
-        ranking = self.rank(parts, max(top, CANDIDATES if groups else Pooling.candidates))
-        rows, found, gallery = self._in_context(query, parts, ranking) if context else ranking
-        for reranker in filter(None, [pooling, gna]):
-            found = reranker(Asked(query.text), found, Frames.of_crops(gallery.vectors))
-        order = self._order(parts, found, gallery).tolist()
-        chosen = self._people.first_of_each(order, rows, top, bool(group)) if groups else {at: [] for at in order[:top]}
+        depth = max(top, CANDIDATES if groups else Pooling.candidates)
+        while True:
+            ranking = self.rank(parts, depth)
+            rows, found, gallery = self._in_context(query, parts, ranking) if context else ranking
+            for reranker in filter(None, [pooling, gna]):
+                found = reranker(Asked(query.text), found, Frames.of_crops(gallery.vectors))
+            order = self._order(parts, found, gallery).tolist()
+            chosen = (
+                self._people.first_of_each(order, rows, top, bool(group)) if groups else {at: [] for at in order[:top]}
+            )
+            if len(chosen) >= top or len(rows) < depth:
+                break
+            depth *= 4  # a few persons who stayed long took every place
         gallery, gates = gallery.take(list(chosen)), list[list[tuple[str, float]]]([] for _ in chosen)
         if isinstance(gna, GnaRnn) and query.text:
             opened = gna.pair_scores(query.text, gallery.vectors)[1].double().round(decimals=3).tolist()

@@ -21,7 +21,7 @@ from retrieval.search.pictures import TEMPLATES, THUMBNAIL, picture
 from retrieval.search.query import Hit, Query, Understood
 from retrieval.search.searching import Searcher
 
-MOST_HITS, PHOTOS_KEPT, LARGE = 1000, 8, (1600, 1000)
+MOST_HITS, PHOTOS_KEPT = 1000, 8
 _A_PHOTO = {"requestBody": {"content": {"image/*": {"schema": {"type": "string", "format": "binary"}}}}}
 
 
@@ -125,7 +125,7 @@ def search_app(searcher: Searcher) -> FastAPI:
     @app.get("/api/hits/{hit}/{view}", response_class=Response)
     def hit_picture(hit: int, view: Literal["person", "frame"]) -> Response:
         """A JPEG of the person, or of their whole frame with the box drawn."""
-        if not (image := picture(searcher.index, hit, LARGE if view == "frame" else THUMBNAIL, view == "frame")):
+        if not (image := picture(searcher.index, hit, None if view == "frame" else THUMBNAIL, view == "frame")):
             raise HTTPException(404, "its file has changed or gone; run `retrieve index` again")
         return _jpeg(image)
 

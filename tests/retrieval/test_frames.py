@@ -130,7 +130,7 @@ def test_whole_frames_can_be_trained_on(sample, tmp_path):
         Searcher(tmp_path / "index", reid).search(Query("somebody with a zebra"))
 
 
-def test_a_video_is_sampled_searched_and_drawn(trained, tmp_path):
+def test_a_video_is_sampled_searched_and_drawn(trained, tmp_path, monkeypatch):
     with av.open(tmp_path / "walk.mp4", "w") as video:
         stream = video.add_stream("mpeg4", rate=2, width=160, height=96, bit_rate=2_000_000)
         for number in range(6):
@@ -145,7 +145,8 @@ def test_a_video_is_sampled_searched_and_drawn(trained, tmp_path):
     hits = searcher.search(query, 3, group=False)
     assert sorted((hit.seconds, hit.box[0]) for hit in hits) == [(0, 10), (1, 110), (2, 60)]
     assert contact_sheet(searcher.index, query, hits).count("data:image/jpeg") == 6
-    people = searcher.search(query, 9)
+    monkeypatch.setattr("retrieval.search.searching.CANDIDATES", 3)
+    people = searcher.search(query, 3)
     assert [(seen.seconds, seen.box[0]) for seen in people[0].sightings] == [(0, 10), (1, 110), (2, 60)]
     assert [len(hit.sightings) for hit in people] == [3, 3, 3]
 

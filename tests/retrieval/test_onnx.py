@@ -73,6 +73,9 @@ def test_an_own_network_ranks_photos(sample, trained, tmp_path):
     assert names(hits) == ["red.png", "orange.png", "blue.png"]
     assert [hit.score for hit in hits] == pytest.approx([1, 255 / np.hypot(255, 165), 0], abs=0.01)
     assert len(searcher.search(Query(TEXT))) == 3
+    write(tmp_path / "own.onnx.data", "other weights")
+    with pytest.raises(HarmonizeError, match="another model"):
+        Searcher(tmp_path / "index")
     for name, message in (("own.pth", "ONNX"), ("broken.onnx", "is no ONNX network")):
         with pytest.raises(HarmonizeError, match=message):
             retrieval.with_own_network(trained, write(tmp_path / name, "weights"))

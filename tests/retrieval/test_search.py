@@ -174,3 +174,6 @@ def test_codes_for_a_width_that_four_does_not_divide(trained, tmp_path, monkeypa
     with index_module.open_for_adding(tmp_path, trained) as index:
         index.add(Gallery(vectors, vectors[:, :0]), pa.Table.from_pylist([{}] * 700, index_module.ITEMS))
     assert 7 in index_module.Index(tmp_path).candidates(vectors[7:8], 1)
+    with index_module.open_for_adding(tmp_path, trained) as index:
+        index.drop((vectors @ vectors[7]).topk(100).indices.tolist())
+    assert len(index_module.Index(tmp_path).candidates(vectors[7:8], 1)) == 5

@@ -46,3 +46,9 @@ def test_a_rotation_tag_is_followed(tmp_path):
 def test_sixteen_bits_are_scaled(tmp_path):
     Image.fromarray(np.full((8, 8), 100 * 257, np.uint16)).save(tmp_path / "deep.png")
     assert open_query_image(tmp_path / "deep.png").getpixel((0, 0)) == (100, 100, 100)
+
+
+def test_a_clock_that_starts_again_is_reported(tmp_path):
+    (joined := tmp_path / "b.ts").write_bytes(2 * film(tmp_path / "a.ts", "mpeg2video").read_bytes())
+    with pytest.raises(OSError, match="runs backwards"):
+        list(frames_of(joined, 1))

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -123,3 +124,51 @@ def test_long_work_writes_lines_where_there_is_no_terminal(tmp_path, monkeypatch
     with pytest.raises(SystemExit):
         terminal.run(app)
     assert "1 rows read, after" in capsys.readouterr().err
+
+
+def test_another_job_of_the_same_name_is_refused(job, tmp_path):
+    harmonize.run(job)
+    other = write(tmp_path / "other/job.yaml", "output: ../out/all\nsources: [../week1.csv]")
+    with pytest.raises(harmonize.HarmonizeError, match="did not write"):
+        harmonize.run(other)
+    assert harmonize.Dataset(tmp_path / "out/all").sources == ["shop"]
+
+
+@pytest.mark.parametrize("sources", ["'in/*.csv'", "in/week1.csv, in/week2.csv"])
+def test_next_weeks_file_moves_nobody(tmp_path, sources):
+    def splits(listed, name, persons):
+        write(tmp_path / name, "person,text\n" + "".join(f"P{n},a man {n}x\n" for n in persons))
+        harmonize.run(write(tmp_path / "job.yaml", f"output: all\nsplit: 40/30/30\nsources: [{listed}]"))
+        return table(tmp_path / "all", "persons").set_index("person_id")["split"].to_dict()
+
+    before = splits(sources.split(",")[0], "in/week1.csv", range(30))
+    assert before.items() < splits(sources, "in/week2.csv", range(26, 38)).items()
+
+
+def test_the_work_folder_may_go_and_no_old_split_stays(job, tmp_path):
+    photo(tmp_path / "b.jpg", "b")
+    write(job, "output: all\nsources: [week1.csv]\nexports: [{to: upar, output: u.csv}, {to: reid, output: r}]")
+    for split in ("test", "train"):
+        write(tmp_path / "week1.csv", f"person,image,split,text\n1,a.jpg,train,a man\n2,b.jpg,{split},a woman")
+        harmonize.run(job)
+        assert (tmp_path / "u.test.csv").exists() == (split == "test")
+        shutil.rmtree(tmp_path / ".all.work")
+
+
+def test_images_that_arrive_in_a_new_folder_are_noticed(tmp_path):
+    write(tmp_path / "in/a.csv", "person,image,text\n1,a.jpg,a man")
+    harmonize.run(job := write(tmp_path / "job.yaml", "output: all\nsources: [in/a.csv]"))
+    assert done(job) == ([], False, 0)
+    photo(tmp_path / "in/imgs/a.jpg", "a")
+    assert done(job) == (["a.csv"], True, 0)
+    assert len(table(tmp_path / "all", "images")) == 1
+
+
+def test_a_frame_with_two_persons_and_a_box_outside(tmp_path):
+    photo(tmp_path / "walk/img1/000001.jpg", "frame", (200, 100))
+    write(tmp_path / "walk/gt/gt.txt", "1,1,10,10,30,60,1,-1,-1,-1\n1,2,300,10,30,60,1,-1,-1,-1")
+    fixes = write(tmp_path / "fixes.csv", "image,attribute,value\n000001.jpg,gender,female")
+    with pytest.raises(harmonize.HarmonizeError, match="with person_id"):
+        harmonize.convert(tmp_path / "walk", tmp_path / "all", corrections=fixes)
+    dataset = harmonize.convert(tmp_path / "walk", tmp_path / "all", split="train")
+    assert harmonize.export(dataset, "reid", tmp_path / "reid").rows == 1
