@@ -61,6 +61,7 @@ def serve(app: FastAPI, port: int, as_json: bool = False) -> None:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
         raise HarmonizeError(f"port {port}: {error.strerror}; choose another with --port") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms for an acknowledgement
     url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
     print(json.dumps({"url": url}) if as_json else f"Open {url} (Ctrl-C stops it)", flush=True)
     uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
