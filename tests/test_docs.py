@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from harmonize import Dictionaries
-from tests.helpers import EXAMPLES, ROOT, overlay
+from tests.helpers import EXAMPLES, ROOT, overlay, run
 
 PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").rglob("*.md")])
 
@@ -19,16 +20,18 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
 
 
-def test_commands_and_python_run(tmp_path):
+def test_commands_and_python_run(tmp_path, monkeypatch):
     shutil.copytree(EXAMPLES, tmp_path / "examples")
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    for language, interpreter in (("sh", ["bash", "-ec"]), ("python", [sys.executable, "-c"])):
-        for page in PAGES:
-            if script := "\n".join(blocks(page, language)):
-                result = subprocess.run(
-                    [*interpreter, script], cwd=tmp_path, env=environment, capture_output=True, text=True
-                )
-                assert result.returncode == 0, f"{page.name}: {result.stderr}"
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    for script in (script for page in PAGES for script in blocks(page, "sh")):
+        for part in filter(str.strip, re.split(r"^((?:harmonize|retrieve) .*)", script, flags=re.M)):
+            if program := {"harmonize": "harmonize", "retrieve": "retrieval"}.get(part.split()[0]):
+                run(*shlex.split(part, comments=True)[1:], program=program)
+            else:
+                subprocess.run(["bash", "-ec", part], check=True)
+    for script in filter(None, ("\n".join(blocks(page, "python")) for page in PAGES)):
+        subprocess.run([sys.executable, "-c", script], check=True)
     assert "photo-" in (tmp_path / "out/hits.html").read_text()
 
 

@@ -149,7 +149,7 @@ def upload(url, content):
 
 def test_jobs_read_and_write_an_object_store(s3, sample, tmp_path):
     upload(s3("in/captions.csv"), (EXAMPLES / "captions.csv").read_bytes())
-    assert "secret" not in run("convert", s3("in/*.csv"), "-o", s3("one")).stdout
+    assert "secret" not in run("convert", s3("in/*.csv"), "--source", "captions", "-o", s3("one")).stdout
     assert_same_tables(harmonize.Dataset(s3("one")), harmonize.convert(EXAMPLES / "captions.csv", tmp_path / "local"))
     assert harmonize.validate(harmonize.merge([s3("one"), sample / "out/pedes"], s3("all"))).ok
     with pytest.raises(HarmonizeError, match="never replaced"):

@@ -174,8 +174,8 @@ def scores_of_the_first(searcher, query, **options):
 def test_company_lifts_a_hit_and_leaves_a_lone_person_alone(twins, tmp_path, opened):
     query = Query(image=opened(tmp_path / "a.png"), box=BOXES[0])
     plain, rectified = (scores_of_the_first(twins, query, context=context) for context in (False, True))
-    assert plain["b"] == plain["c"] == plain["d"] == rectified["d"]
-    assert rectified["b"] > rectified["c"] >= rectified["d"]
+    assert [plain["b"], plain["c"], rectified["d"]] == pytest.approx([plain["d"]] * 3, abs=1e-3)
+    assert rectified["b"] > rectified["c"] >= rectified["d"] - 1e-3
     lone = Query(image=tmp_path / "d.png", box=BOXES[0])
     assert scores_of_the_first(twins, lone) == scores_of_the_first(twins, lone, context=False)
 

@@ -47,7 +47,7 @@ def test_each_kind_of_query_finds_the_person(indexed, trained):
         Query(TEXT),
         Query(attributes=asked),
         Query(image=photo),
-        Query("a woman", "leg_color=purple", photo),
+        Query("a woman", "torso_color=yellow|orange", photo),
     ):
         assert names(searcher.search(query, 1)) == ["<b>wanted.png"]
     hit = searcher.search(Query(attributes="gender=male", image=photo), 25)
