@@ -16,6 +16,7 @@ from harmonize.scheme.deriving import for_tables
 from harmonize.scheme.dictionaries import Dictionaries
 
 MAX_DESCRIPTION = 10_000  # characters
+AT_A_TIME = 4096  # descriptions, so that their arrays stay in the processor's cache
 
 
 class Extractor:
@@ -41,6 +42,10 @@ class Extractor:
         """The claims, and how many of the texts are not in English."""
         if (longest := max(map(len, texts), default=0)) > MAX_DESCRIPTION:
             raise HarmonizeError(f"a description has {longest:,} characters; the limit is {MAX_DESCRIPTION:,}")
-        found = [(*reader(texts), is_its_own) for reader, is_its_own in self._readers]
-        claims = Claims.join([own.where(is_its_own[own.attribute]) for own, _, is_its_own in found])
-        return for_tables(claims, self.scheme), found[0][1]
+        found, foreign = [], 0
+        for start in range(0, len(texts) or 1, AT_A_TIME):
+            for number, (reader, is_its_own) in enumerate(self._readers):
+                claims, unread = reader(texts[start : start + AT_A_TIME])
+                found.append(claims._replace(row=claims.row + start).where(is_its_own[claims.attribute]))
+                foreign += unread * (number == 0)
+        return for_tables(Claims.join(found), self.scheme), foreign
