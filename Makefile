@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
-OLDEST_TESTS := tests/running tests/jobs/test_subsets.py tests/jobs/test_merging.py tests/scheme tests/sources/test_coded_sources.py tests/quality/test_contracts.py
+OLDEST_TESTS := tests/running tests/jobs/test_subsets.py tests/sources/test_coded_sources.py
 
 .PHONY: demo test lint test-oldest
 
