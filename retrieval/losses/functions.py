@@ -38,7 +38,8 @@ def cmpc(first: Tensor, second: Tensor, class_weights: Tensor, persons: Tensor) 
 
 
 def class_logits(vectors: Tensor, class_weights: Tensor) -> Tensor:
-    return vectors.float() @ F.normalize(class_weights.float(), dim=1).T
+    """Cosines times the vectors' lengths. A batch's logits are fewer to divide than the weights of all persons."""
+    return vectors.float() @ class_weights.float().T / class_weights.float().norm(dim=1).clamp(min=1e-12)
 
 
 def identity(vectors: Tensor, class_weights: Tensor, persons: Tensor) -> Tensor:

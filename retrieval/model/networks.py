@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
@@ -43,6 +44,14 @@ def _first_stages(network: Any, stages: int) -> list[nn.Module]:
     return [part for part in layers[: layers.index(last) + 1] if part is not network]
 
 
+def _learning_in_float32(convolution: nn.Conv2d, planes: Tensor) -> Tensor:
+    """On a CPU, the gradient of a wide or strided depthwise convolution takes many times longer in bfloat16."""
+    if planes.device.type != "cpu" or not torch.is_grad_enabled():
+        return type(convolution).forward(convolution, planes)
+    with torch.autocast("cpu", enabled=False):
+        return type(convolution).forward(convolution, planes.float()).to(planes.dtype)
+
+
 def _tuned_layers(network: Any, config: EncoderSettings, wanted: int) -> int:
     return min(wanted, len(network.encoder.layers)) if config.frozen and siglip.is_siglip(network) else 0
 
@@ -71,6 +80,9 @@ class ImageEncoder(nn.Module):
         self.register_buffer("std", torch.tensor(std).view(-1, 1, 1), persistent=False)
         if config.last_stride == 1:
             _drop_last_stride(network, config.image_size)
+        for part in network.modules():
+            if isinstance(part, nn.Conv2d) and part.groups > 1 and (part.kernel_size, part.stride) != ((3, 3), (1, 1)):
+                part.forward = partial(_learning_in_float32, part)  # type: ignore[method-assign]
         self._fixed = _first_stages(network, config.frozen_stages) if config.frozen_stages else []
         for layer in self._fixed:
             layer.requires_grad_(False)

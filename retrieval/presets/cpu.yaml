@@ -4,8 +4,8 @@ encoders:
   text_encoder: google/siglip2-base-patch16-224
   frozen: true
   tuned_layers: [3, 1]
-  token_dropout: 0.4
-  image_size: [224, 112]
+  token_dropout: 0.5
+  image_size: [224, 144]
   positions: nearest
   layers: [4, 9]
   grid: [7, 4]

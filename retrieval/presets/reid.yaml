@@ -10,5 +10,5 @@ encoders:
 heads: {dimensions: 512, temperature: 0.0625}
 losses: {identity: 1, triplet: 1, attributes: 0.2, set_matching: 0.1, cmpm: 0, cmpc: 0, contrastive: 0}
 data: {batch_size: 64, instances: 4, balance_sources: false}
-training: {validated_on: [image], steps: 5000, validate_every: 500, learning_rate: 0.003, encoder_learning_rate: 0.003}
+training: {validated_on: [image], steps: 9000, validate_every: 1000, learning_rate: 0.003, encoder_learning_rate: 0.003}
 rerankers: {context_steps: 200}
