@@ -1,7 +1,7 @@
 """Reading single descriptions from Python."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -46,12 +46,13 @@ def extractor_for(dictionaries: DictionariesLike) -> Extractor:
 
 
 @without_collection()
-def extract_many(texts: Sequence[str], dictionaries: DictionariesLike = None) -> list[Reading]:
-    if isinstance(texts, str) or not all(isinstance(text, str) for text in texts):
+def extract_many(texts: Iterable[str], dictionaries: DictionariesLike = None) -> list[Reading]:
+    is_one, texts = isinstance(texts, str), list(texts)
+    if is_one or not all(isinstance(text, str) for text in texts):
         raise HarmonizeError(
             "`extract` takes one text and `extract_many` a list of texts; `extract_column` allows gaps"
         )
-    texts, extractor = list(texts), extractor_for(dictionaries)
+    extractor = extractor_for(dictionaries)
     found, attributes = extractor(texts), list(extractor.scheme.values())
     claims: list[list[Claim]] = [[] for _ in texts]
     spelt: dict[tuple[int, int], tuple[str, str, tuple[str, ...], int, int]] = {}

@@ -15,10 +15,14 @@ def in_rgb(image: Image.Image) -> Image.Image:
     return (image.point(lambda value: value / 257) if image.mode.startswith("I") else image).convert("RGB")
 
 
-def open_image(source: Path | bytes) -> Image.Image:
+def as_shown(image: Image.Image) -> Image.Image:
     """Upright and in RGB."""
+    return in_rgb(ImageOps.exif_transpose(image))
+
+
+def open_image(source: Path | bytes) -> Image.Image:
     with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=FORMATS) as image:
-        return in_rgb(ImageOps.exif_transpose(image))
+        return as_shown(image)
 
 
 def cut(image: Image.Image, box: Box | None) -> Image.Image:

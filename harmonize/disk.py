@@ -1,7 +1,9 @@
 """Files on disk: listing them, replacing them only on request, writing them whole, and locking a folder."""
 
 import os
-from contextlib import AbstractContextManager
+import re
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -10,7 +12,7 @@ from harmonize.columns import MANIFEST
 from harmonize.errors import HarmonizeError
 
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp")
-_DRAFT = ".{}.tmp"
+_NOT_TEXT = re.compile("[\udc80-\udcff]")  # how Python keeps the bytes of a name that it cannot decode
 
 
 def check_overwrite(path: Path, overwrite: bool) -> None:
@@ -19,13 +21,20 @@ def check_overwrite(path: Path, overwrite: bool) -> None:
         raise HarmonizeError(f"{path}: exists; pass --overwrite to replace it")
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    draft = path.with_name(_DRAFT.format(path.name))
-    with draft.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
+@contextmanager
+def replacing(path: Path, shared: bool = False) -> Iterator[Path]:
+    """Gives a draft to write, which then takes the path's place. A `shared` file is a cache's: several may write it at once."""
+    draft = path.with_name(f".{path.name}{f'.{os.getpid()}' * shared}.tmp")
+    yield draft
+    if not shared:  # so that it is whole after a power cut, too
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
     draft.replace(path)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(content)
 
 
 def exclusively(folder: Path, shown: object) -> AbstractContextManager[object]:
@@ -37,6 +46,11 @@ def exclusively(folder: Path, shown: object) -> AbstractContextManager[object]:
         raise HarmonizeError(f"{shown}: another job is writing there; wait for it or choose another -o") from None
 
 
+def _leads_back(folder: Path) -> bool:
+    """A link to a folder on the way here, or above one."""
+    return folder.is_symlink() and any(above.resolve().is_relative_to(folder.resolve()) for above in folder.parents)
+
+
 def walk(folder: Path) -> list[str]:
     """The files under a folder as sorted POSIX paths, less hidden ones and datasets of ours."""
     found: list[str] = []
@@ -44,7 +58,11 @@ def walk(folder: Path) -> list[str]:
         if MANIFEST in files and "mapping_matrix" in folders:
             folders.clear()
             continue
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        folders[:] = [n for n in folders if not (n.startswith((".", "__MACOSX")) or _leads_back(Path(parent, n)))]
         prefix = "" if parent == str(folder) else Path(parent).relative_to(folder).as_posix() + "/"
         found += (prefix + name for name in files if not name.startswith("."))
+    for name in (name for name in found if not name.isascii() and _NOT_TEXT.search(name)):
+        raise HarmonizeError(
+            f"{folder}: the name {os.fsencode(name)!r} is not UTF-8, so no table can hold it; rename that file"
+        )
     return sorted(found)

@@ -19,6 +19,7 @@ from PIL import Image
 
 import harmonize
 from harmonize.columns import TABLES
+from harmonize.progress import shown_by
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"
@@ -52,6 +53,11 @@ def run(*arguments, status=0, program="harmonize", **options):
     assert result.returncode == status, result.stdout + result.stderr
     assert "Traceback" not in result.stderr
     return result
+
+
+def on_progress(function):
+    """Within it, the function hears of each batch that a job finishes."""
+    return shown_by(lambda what, total: contextlib.nullcontext(function))
 
 
 def write(path, content):

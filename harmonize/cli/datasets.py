@@ -9,7 +9,6 @@ import typer
 import harmonize
 from harmonize import terminal
 from harmonize.cli.reading_options import SourceArgument, with_reading_options
-from harmonize.progress import progress
 from harmonize.terminal import DatasetArgument, DictionariesOption, ImageRootsOption, JsonOption, OverwriteOption
 from harmonize.terminal.summary import print_summary
 
@@ -36,11 +35,10 @@ def convert(
     options: "harmonize.ReadOptions",
 ) -> None:
     """Convert descriptions or coded labels to AVSS-coded Parquet tables."""
-    with progress("rows read") as advance:
-        dataset = harmonize.convert(
-            source, output, options=options, dictionaries=dictionaries, split=split, seed=seed, workers=workers,
-            corrections=corrections, engine=engine, address=address, overwrite=overwrite, progress=advance,
-        )  # fmt: skip
+    dataset = harmonize.convert(
+        source, output, options=options, dictionaries=dictionaries, split=split, seed=seed, workers=workers,
+        corrections=corrections, engine=engine, address=address, overwrite=overwrite,
+    )  # fmt: skip
     print_summary(dataset, as_json)
 
 
@@ -62,18 +60,16 @@ def merge(
 ) -> None:
     """Merge datasets into one, with shared persons linked and none in two splits."""
     roots = terminal.image_roots(image_root)
-    with progress("rows read") as advance:
-        dataset = harmonize.merge(
-            datasets,
-            output,
-            split=split,
-            seed=seed,
-            ids=ids,
-            corrections=corrections,
-            image_roots=roots,
-            overwrite=overwrite,
-            progress=advance,
-        )
+    dataset = harmonize.merge(
+        datasets,
+        output,
+        split=split,
+        seed=seed,
+        ids=ids,
+        corrections=corrections,
+        image_roots=roots,
+        overwrite=overwrite,
+    )
     print_summary(dataset, as_json)
 
 

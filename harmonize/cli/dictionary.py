@@ -22,6 +22,13 @@ Sources = Annotated[
 Edited = Annotated[Path, typer.Option("--dictionaries", metavar="DIR", help="Your YAML files.")]
 
 
+def _loaded_so_far(folder: Path) -> "harmonize.Dictionaries":
+    """The folder may be new."""
+    from harmonize.scheme.files import yaml_files
+
+    return harmonize.Dictionaries.load(folder if folder.is_dir() and yaml_files(folder) else None)
+
+
 def _read(sources: list[str], options: "harmonize.ReadOptions", dictionaries: "harmonize.Dictionaries") -> "Corpus":
     from harmonize.curate.corpus import Corpus
 
@@ -46,7 +53,7 @@ def init(
         file = overlay.init(folder)
         terminal.say(as_json, {"output": str(file)}, f"Wrote {file}. Use it with --dictionaries {folder}")
         return
-    made = drafting.draft(coded, options, harmonize.Dictionaries.load(folder if any(folder.glob("*.y*ml")) else None))
+    made = drafting.draft(coded, options, _loaded_so_far(folder))
     values = sum(map(len, made.counts.values()))
     file = drafting.write_draft(folder, made)
     terminal.say(
@@ -208,10 +215,8 @@ def curate(
     from harmonize.curate.session import Session
     from harmonize.curate.web import curation_app
     from harmonize.pages.server import serve
-    from harmonize.scheme.files import yaml_files
 
-    is_started = dictionaries.is_dir() and yaml_files(dictionaries)
-    corpus = _read(sources, options, harmonize.Dictionaries.load(dictionaries if is_started else None))
+    corpus = _read(sources, options, _loaded_so_far(dictionaries))
     datasets = [harmonize.Dataset(source) for source in sources if Path(source, MANIFEST).is_file()]
     if corrections and not datasets:
         raise harmonize.HarmonizeError("--corrections: only a converted or merged dataset has labels to review")

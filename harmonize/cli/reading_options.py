@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -43,7 +44,7 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
     def wrapper(**arguments: Any) -> None:
         given = {name: arguments.pop(f"read_{name}") for name in _OPTIONS}
         given["columns"] = tuple(filter(None, map(str.strip, given["columns"].split(","))))
-        if (root := given["image_root"]) and "=" in root.split("/")[0]:
+        if (root := given["image_root"]) and "=" in root.split("/")[0] and not Path(root).is_dir():
             given["image_root"] = root.split("=", 1)[1]
         command(options=harmonize.ReadOptions(**given), **arguments)
 

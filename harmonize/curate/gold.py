@@ -62,7 +62,9 @@ def read_gold(path: Path, scheme: Scheme) -> list[GoldRow]:
             try:
                 if line.strip():
                     row = json.loads(line)
-                    rows.append(GoldRow(row["text"] + "", dict(row["labels"])))
+                    if not isinstance(row["text"], str):
+                        raise TypeError
+                    rows.append(GoldRow(row["text"], dict(row["labels"])))
                     for attribute, label in rows[-1].labels.items():
                         accepted_sets(scheme, attribute, label)
             except HarmonizeError as error:

@@ -146,6 +146,8 @@ class Proposer:
         """The best guess for each meaning, likeliest first. A guess counts as far as the word stands where its model does."""
         if word in self._meaning:
             return [Proposal(Entry(self._meaning[word], word), "the name of that entry", 1)]
+        if not self._slots:  # the corpus has no known word to compare it with
+            return []
         kinds = self._kinds(usage)
         guesses = [*self._by_wordnet(word)]
         if " " not in word:

@@ -12,9 +12,9 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
 from harmonize import pages
+from harmonize.cells import as_text
 from harmonize.disk import write_whole
-from harmonize.jobs.correcting import UNKNOWN, checked_value, read_corrections
-from harmonize.pages.cells import as_text
+from harmonize.jobs.correcting import NO_VALUE, checked_value, read_corrections
 from harmonize.quality.person_view import person_view
 from harmonize.quality.suspects import Suspect, suspects
 from harmonize.sources.named_columns import read_rows
@@ -39,7 +39,7 @@ class Review:
 
     def decided(self) -> dict[tuple[str, str], str]:
         fixes = read_corrections(self.file, self.dataset.scheme) if self.file.exists() else []
-        return {(fix.person_id, fix.attribute): fix.value or UNKNOWN for fix in fixes if not fix.image}
+        return {(fix.person_id, fix.attribute): fix.value or NO_VALUE for fix in fixes if not fix.image}
 
     def decide(self, decision: Decision) -> None:
         """Other lines and columns of the file stay."""
@@ -48,7 +48,7 @@ class Review:
         kept = [row for row in rows if any(row.get(column, "") != cell for column, cell in own.items())]
         if decision.value is not None:
             kept.append(
-                own | {"value": checked_value(decision.attribute, decision.value, self.dataset.scheme) or UNKNOWN}
+                own | {"value": checked_value(decision.attribute, decision.value, self.dataset.scheme) or NO_VALUE}
             )
         writer = csv.DictWriter(
             text := io.StringIO(), list(dict.fromkeys([*COLUMNS, *(c for row in rows for c in row)]))
@@ -74,7 +74,7 @@ def add_review(app: FastAPI, review: Review, templates: Path) -> None:
 
     @app.get("/person")
     def person(person_id: str, attribute: str) -> dict[str, Any]:
-        values = [*review.dataset.scheme[attribute].value_set.values, UNKNOWN]
+        values = [*review.dataset.scheme[attribute].value_set.values, NO_VALUE]
         with review.dataset.sql() as db:
             return person_view(db, review.dataset, person_id, [attribute]) | {"values": values}
 

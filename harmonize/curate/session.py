@@ -1,5 +1,6 @@
 """One sitting at the curation page. The files on disk are the truth: they are read afresh for every step."""
 
+import io
 import json
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from harmonize.disk import write_whole
 from harmonize.errors import HarmonizeError
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.scheme.files import Faults, parse
+from harmonize.sources.files import open_text
 
 Edit = dict[Path, tuple[bytes, bytes]]  # each file before and after
 
@@ -117,8 +119,9 @@ class Session:
         """A corrected row replaces an earlier one with the same text."""
         for attribute, label in row.labels.items():
             accepted_sets(self.dictionaries.scheme, attribute, label)
-        lines = self.gold_file.read_text(encoding="utf-8-sig").split("\n") if self.gold() else []
-        kept = [line for line in lines if line.strip() and json.loads(line)["text"] != row.text]
+        with open_text(self.gold_file) if self.gold() else io.StringIO() as lines:
+            kept = [line.rstrip() for line in lines if line.strip() and json.loads(line)["text"] != row.text]
+        self.gold_file.parent.mkdir(parents=True, exist_ok=True)
         write_whole(
             self.gold_file.resolve(), "".join(f"{line}\n" for line in [*kept, json.dumps(row._asdict())]).encode()
         )

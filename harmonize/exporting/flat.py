@@ -7,11 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from harmonize.cells import FORMULA, as_text
 from harmonize.columns import ANY, RECORD_COLUMNS
 from harmonize.exporting.request import Exported, Request
 from harmonize.exporting.schemes import NamedScheme
 from harmonize.label_columns import label_column
-from harmonize.pages.cells import FORMULA, as_text
 from harmonize.tables.likeliest import likeliest_parts
 
 _ESCAPED = "A cell that a spreadsheet would run as a formula starts with an apostrophe."

@@ -95,7 +95,7 @@ def export(
     replaces: Callable[[Path], bool] = lambda target: False,
 ) -> Exported:
     """`overwrite` replaces a file, never a folder. `replaces` tells a caller's own earlier output, which may be either."""
-    dataset = dataset if isinstance(dataset, Dataset) else Dataset(dataset)
+    dataset = Dataset.of(dataset)
     check_request(dataset, to, split, scheme)
     if Path(output).resolve().is_relative_to(dataset.folder.resolve()):
         raise HarmonizeError(f"{output}: lies inside the dataset; choose another -o")

@@ -86,6 +86,15 @@ def write(request: Request, folder: Path) -> Exported:
     losses += [
         f"{drawn:,} test persons had no published query, so one image of each was drawn (seed {request.seed})."
     ] * bool(drawn)
+    views = (
+        {(image.source, image.camera) for image in own}
+        for (split, person), own in persons.items()
+        if person and split == "test"
+    )
+    if crowded := sum(len(own) > CAMERAS for own in views):
+        losses.append(
+            f"{crowded:,} test persons have more than the loaders' {CAMERAS} cameras, so some of theirs share a number."
+        )
     losses += [
         f"It has {number:,} persons, and loaders for Market-1501 take {MARKET_PERSONS:,}: use the one for DukeMTMC-reID."
     ] * (number > MARKET_PERSONS)

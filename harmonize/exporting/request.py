@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from harmonize.columns import EXCLUDED, NO_SPLIT
-from harmonize.tables.by_image import by_image
+from harmonize.tables.by_image import IS_BROKEN, by_image
 from harmonize.tables.dataset import Dataset
 
 MISSING, LEAKS = "the image is missing or broken", "it is excluded against leaks"
@@ -63,8 +63,8 @@ class Request:
 
     @cached_property
     def _broken(self) -> pa.ChunkedArray:
-        is_empty = pc.field("width").is_null() | (pc.field("width") == 0) | (pc.field("height") == 0)
-        return self.dataset.table("images", ["record_id", "width", "height"]).filter(is_empty)["record_id"]
+        with self.dataset.sql() as db:
+            return db.sql(f"SELECT record_id FROM images WHERE {IS_BROKEN}").to_arrow_table()["record_id"]
 
     def of_split(self, table: pa.Table) -> pa.Table:
         return (

@@ -49,13 +49,13 @@ class NamedScheme:
 
     def __init__(self, dataset: Dataset, name: str | None) -> None:
         self._dataset, dictionaries = dataset, dataset.dictionaries
-        coded = [kind for kind, entry in dictionaries.sources.items() if entry.labels]
+        coded = {kind.lower(): kind for kind, entry in dictionaries.sources.items() if entry.labels}
         self.attributes: list[Attribute] = []
         self.encoder: Encoder | None = None
         if name is None or name in dictionaries.schemes:
             self.attributes = [dataset.scheme[own] for own in dictionaries.schemes.get(name or "", dataset.scheme)]
         elif name.lower() in coded:
-            self.encoder = Encoder(dataset, name.lower())
+            self.encoder = Encoder(dataset, coded[name.lower()])
         else:
             raise HarmonizeError(f"--scheme: no scheme '{name}'; {did_you_mean(name, [*dictionaries.schemes, *coded])}")
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -11,9 +11,11 @@ from typing import Literal
 from harmonize.errors import DRAFT_HINT, HarmonizeError, require_extra
 from harmonize.jobs.correcting import read_corrections
 from harmonize.jobs.engines import run_locally, usable_cores
+from harmonize.jobs.fingerprinting import fingerprint_images
 from harmonize.jobs.finishing import counted, finish
 from harmonize.jobs.step import Step
 from harmonize.persons import splits
+from harmonize.progress import progress
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.sources.formats import open_source
 from harmonize.sources.records import Batch, ReadOptions, Source
@@ -76,7 +78,11 @@ def _sources(
     learnt = {"columns": opened.columns, "file_splits": opened.file_splits, "files_skipped": opened.skipped[:20]}
     return [
         counted(
-            info.model_copy(update=learnt | {"name": name, "kind": name if name in known else info.kind}), stage, own
+            info.model_copy(
+                update=learnt | {"name": name, "kind": name if info.named and name in known else info.kind}
+            ),
+            stage,
+            own,
         )
         for name, own in by_name.items()
     ]
@@ -84,8 +90,23 @@ def _sources(
 
 def _image_root(location: str, local: str, source: Source, options: ReadOptions) -> str | None:
     if options.image_root and not (source.image_root and source.image_root.is_relative_to(options.image_root)):
-        return options.image_root if remote.is_url(options.image_root) else str(Path(options.image_root).resolve())
+        return (
+            remote.shown(options.image_root)
+            if remote.is_url(options.image_root)
+            else str(Path(options.image_root).resolve())
+        )
     return str(source.image_root.resolve()) if source.image_root and location == local else None
+
+
+def _given(options: ReadOptions) -> dict[str, object]:
+    given = {name: value for name, value in asdict(options).items() if value != getattr(ReadOptions, name)}
+    return given | ({"image_root": remote.shown(options.image_root)} if options.image_root else {})
+
+
+def _names_give_way(opened: Source, split: str | None) -> bool:
+    """To the user's `--split`; but a test file never becomes training data unasked."""
+    stated = set(opened.file_splits.values())
+    return bool(split) and stated != {split} and (stated == {"train"} or (split == "test" and len(stated) == 1))
 
 
 def _folder(location: str, local: str, source: Source) -> str | None:
@@ -110,9 +131,8 @@ def convert(
     engine: Literal["local", "ray"] = "local",
     address: str | None = None,
     overwrite: bool = False,
-    progress: Callable[[int], None] = lambda rows: None,
 ) -> Dataset:
-    """Convert a file, folder, glob or URL. `workers=None` uses every core; `progress` hears of each batch's rows."""
+    """Convert a file, folder, glob or URL. `workers=None` uses every core."""
     location, output, options = os.fspath(source), os.fspath(output), options or ReadOptions()
     dictionaries, workers = Dictionaries.load(dictionaries), workers or usable_cores()
     if split:
@@ -122,11 +142,9 @@ def convert(
         require_extra("ray", "ray")
     elif address:
         raise HarmonizeError("--address names a Ray cluster, so it needs --engine ray")
-    with remote.local_copy(location) as local:
+    with remote.local_copy(location) as local, progress("rows read") as advance:
         format_name, opened = open_source(local, options, dictionaries)
-        stated = set(opened.file_splits.values())
-        # Names give way to the user's word, but a test file never becomes training data unasked.
-        if stated and split and stated != {split} and (stated == {"train"} or (split == "test" and len(stated) == 1)):
+        if overrules := not options.ignore_splits and _names_give_way(opened, split):
             format_name, opened = open_source(local, options := replace(options, ignore_splits=True), dictionaries)
         root = _image_root(location, local, opened, options)
         info = SourceInfo(
@@ -134,7 +152,7 @@ def convert(
             named=bool(options.source) or opened.named,
             kind=opened.kind,
             folder=_folder(location, local, opened),
-            options={name: value for name, value in asdict(options).items() if value != getattr(ReadOptions, name)},
+            options=_given(options),
             ids_may_span=opened.ids_may_span,
             format=format_name,
             sha256=_digest(opened),
@@ -150,7 +168,7 @@ def convert(
                 for number, batch in enumerate(opened.batches):
                     numbers.append(number)
                     if stage.has(number):
-                        progress(stage.counts(number).rows_in)
+                        advance(stage.counts(number).rows_in)
                     else:
                         yield number, batch
 
@@ -164,10 +182,16 @@ def convert(
             with closing(results):  # else a failed write leaves the workers running while its traceback lives
                 for number, parts in results:
                     stage.put(number, parts)
-                    progress(parts.rows_in)
-            whole, shown = counted(info, stage, numbers), location if location == local else remote.shown(location)
+                    advance(parts.rows_in)
+            whole, shown = counted(info, stage, numbers), remote.shown(location)
+            if overrules and ("split" in opened.columns or not _names_give_way(opened, split)):  # sheets are seen late
+                raise HarmonizeError(f"{shown}: states splits of its own; leave --split out, or add --ignore-splits")
             _check_usable(stage, whole, shown)
             _check_yields(stage, whole, shown)
             sources = _sources(info, opened, stage, numbers, dictionaries.sources)
+            if opened.image_root and not root:  # they were downloaded with the source, and will be gone after this job
+                fingerprint_images(
+                    stage, [own.model_copy(update={"image_root": str(opened.image_root)}) for own in sources], workers
+                )
             finish(stage, sources, dictionaries, split=split, seed=seed, corrections=fixes, workers=workers)
     return Dataset(output)

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from harmonize.cells import from_text
 from harmonize.claims import NO_SPAN, Claims
 from harmonize.columns import CORRECTION, RECORD_COLUMNS
 from harmonize.disk import write_whole
@@ -22,7 +23,7 @@ from harmonize.tables.parts import claim_files, stored_claims, with_columns
 from harmonize.tables.sql import Connection, store
 from harmonize.tables.staging import Stage
 
-UNKNOWN = "unknown"  # as a value, it takes the value away
+NO_VALUE = "unknown"
 
 
 def checked_value(attribute: str, value: str, scheme: Scheme) -> str:
@@ -30,8 +31,8 @@ def checked_value(attribute: str, value: str, scheme: Scheme) -> str:
         raise HarmonizeError(f"{attribute} is derived; correct {origin}")
     value_set = scheme.whole[attribute].value_set
     if not value:
-        raise HarmonizeError(f"the value is empty; write `{UNKNOWN}` to take a value away")
-    mask = 0 if value.lower() == UNKNOWN and UNKNOWN not in value_set.values else value_set.bits(value)
+        raise HarmonizeError(f"the value is empty; write `{NO_VALUE}` to take a value away")
+    mask = 0 if value.lower() == NO_VALUE and NO_VALUE not in value_set.values else value_set.bits(value)
     return value_set.label(mask) if mask not in (0, value_set.everything) else ""
 
 
@@ -40,8 +41,7 @@ def read_corrections(location: Location | None, scheme: Scheme) -> list[Correcti
         return []
     path, found = Path(location), []
     for line, cells in read_columns(path, ("attribute", "value"), ("person_id", "image", "source")):
-        # The apostrophe is what keeps a cell text in a spreadsheet.
-        attribute, value, person, image, source = (cell.removeprefix("'") for cell in cells)
+        attribute, value, person, image, source = map(from_text, cells)
         try:
             if not (person or image):
                 raise HarmonizeError("it names neither a `person_id` nor an `image`")

@@ -1,13 +1,13 @@
 """`merge`: several datasets to one."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 from os import fspath
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 from filelock import FileLock
 
@@ -18,12 +18,13 @@ from harmonize.jobs.engines import usable_cores
 from harmonize.jobs.fingerprinting import arrived, holders_of
 from harmonize.jobs.finishing import finish
 from harmonize.persons import splits
+from harmonize.progress import progress
 from harmonize.scheme.deriving import for_tables
 from harmonize.scheme.reconciling import reconcile
 from harmonize.scheme.values import Scheme
 from harmonize.tables.dataset import Dataset, Location
 from harmonize.tables.image_files import ImageFiles
-from harmonize.tables.manifest import SourceInfo, part_name
+from harmonize.tables.manifest import Correction, SourceInfo, part_name
 from harmonize.tables.parts import Parts, claim_files, stored_claims
 from harmonize.tables.remote import cache_root
 from harmonize.tables.staging import AlreadyPublishedError, job_digest, staged
@@ -37,11 +38,11 @@ def _check_fits(dataset: Dataset, scheme: Scheme) -> None:
             )
 
 
-def _recoded(files: dict[str, Path], old: dict[str, list[str]], scheme: Scheme) -> dict[str, bytes]:
+def _recoded(files: dict[str, bytes], old: dict[str, list[str]], scheme: Scheme) -> dict[str, bytes]:
     """A part under another scheme, rebuilt from its evidence with each value looked up by name."""
     described, evidence = (
-        pq.read_table(files["attributes"], columns=list(RECORD_COLUMNS)),
-        pq.read_table(files["evidence"]),
+        pq.read_table(pa.BufferReader(files["attributes"]), columns=list(RECORD_COLUMNS)),
+        pq.read_table(pa.BufferReader(files["evidence"])),
     )
     names = list(scheme.whole)
     claims = stored_claims(evidence, described["record_id"], names)
@@ -55,10 +56,8 @@ def _recoded(files: dict[str, Path], old: dict[str, list[str]], scheme: Scheme) 
 
 
 def _part(dataset: Dataset, number: int, scheme: Scheme) -> Parts:
-    files = {table: dataset.folder / table / part_name(number) for table in ROW_TABLES if dataset.manifest.parts[table]}
-    same = list(dataset.manifest.scheme.items()) == list(scheme.plain().items())
-    recoded = {} if same else _recoded(files, dataset.manifest.scheme, scheme)
-    return Parts({table: recoded.get(table) or file.read_bytes() for table, file in files.items()})
+    files, same = dataset.part_bytes(number), list(dataset.manifest.scheme.items()) == list(scheme.plain().items())
+    return Parts(files if same else files | _recoded(files, dataset.manifest.scheme, scheme))
 
 
 def _declare_ids(sources: Sequence[SourceInfo], ids: str) -> None:
@@ -74,6 +73,15 @@ def _declare_ids(sources: Sequence[SourceInfo], ids: str) -> None:
         setattr(source, f"ids_{ids}", sorted({*getattr(source, f"ids_{ids}"), mark}))
 
 
+def _inherited_corrections(dataset: Dataset) -> Iterator[Correction]:
+    """One that has matched nothing yet must not come to mean a stranger with the same number."""
+    for fix in dataset.manifest.corrections:
+        if fix.source or ":" in fix.person_id + fix.image:
+            yield fix
+        elif len(dataset.sources) == 1:
+            yield fix.model_copy(update={"source": dataset.sources[0]})
+
+
 def merge(
     datasets: Sequence[Dataset | Location],
     output: Location,
@@ -83,13 +91,14 @@ def merge(
     ids: Literal["shared", "separate"] | None = None,
     image_roots: Mapping[str, Location] | None = None,
     corrections: Location | None = None,
+    oldest_first: bool = False,
     overwrite: bool = False,
-    progress: Callable[[int], None] = lambda rows: None,
 ) -> Dataset:
-    """Merge converted or merged datasets. The result does not depend on their order."""
+    """Merge converted or merged datasets. Their order counts only with `oldest_first`, when it decides which keep their names."""
     if split:
         splits.shares(split)
-    opened = sorted((d if isinstance(d, Dataset) else Dataset(d) for d in datasets), key=lambda d: d.manifest.job)
+    given = list(map(Dataset.of, datasets))
+    opened = sorted(given, key=lambda d: d.manifest.job)
     if not opened:
         raise HarmonizeError("name at least one dataset to merge")
     for name, root in (image_roots or {}).items():
@@ -97,7 +106,11 @@ def merge(
         for dataset in holders or opened[:1]:
             dataset.move_images(name, root)
     held = sorted(
-        (source.model_copy(update={"came_with": n}) for n, d in enumerate(opened, 1) for source in d.manifest.sources),
+        (
+            source.model_copy(update={"came_with": n, "listed": (given.index(d) + 1) * oldest_first})
+            for n, d in enumerate(opened, 1)
+            for source in d.manifest.sources
+        ),
         key=lambda source: (source.name, source.sha256, source.folder or ""),
     )
     if ids:
@@ -107,19 +120,23 @@ def merge(
         _check_fits(dataset, dictionaries.scheme)
         for table in ROW_TABLES:
             dataset.files(table)
-    facts = [(source.model_dump(), opened[source.came_with - 1].manifest.job) for source in held]
-    fixes = [fix for dataset in opened for fix in dataset.manifest.corrections]
+    facts = [(source.model_dump(), source.listed, opened[source.came_with - 1].manifest.job) for source in held]
+    fixes = [fix for dataset in opened for fix in _inherited_corrections(dataset)]
     fixes += read_corrections(corrections, dictionaries.scheme)
     selections = [selection for dataset in opened for selection in dataset.manifest.selections]
     job = job_digest(facts, dictionaries.digest, split, seed, fixes)
-    with suppress(AlreadyPublishedError), staged(fspath(output), job, overwrite, [d.folder for d in opened]) as stage:
+    with (
+        suppress(AlreadyPublishedError),
+        staged(fspath(output), job, overwrite, [d.folder for d in opened]) as stage,
+        progress("rows merged") as advance,
+    ):
         numbers = count()
         for source in held:
             old_parts, source.parts = source.parts, [next(numbers) for _ in source.parts]
             for old, new in zip(old_parts, source.parts, strict=True):
                 if not stage.has(new):
                     stage.put(new, _part(opened[source.came_with - 1], old, dictionaries.scheme))
-                progress(pq.read_metadata(stage.read_path("attributes", new)).num_rows)
+                advance(pq.read_metadata(stage.read_path("attributes", new)).num_rows)
         finish(
             stage,
             held,

@@ -1,6 +1,6 @@
 """`select`: some rows of a dataset, as a dataset."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from copy import copy
 from os import fspath
@@ -18,16 +18,9 @@ from harmonize.errors import HarmonizeError
 from harmonize.jobs.finishing import conclude, finish
 from harmonize.progress import progress
 from harmonize.tables.dataset import Dataset, Location
-from harmonize.tables.manifest import part_name
-from harmonize.tables.parts import Parts, empty_part, to_parquet, with_columns
+from harmonize.tables.parts import Parts, to_parquet, with_columns
 from harmonize.tables.sql import Connection, connect, listed, seal
 from harmonize.tables.staging import AlreadyPublishedError, Stage, job_digest, staged
-
-
-def _tables(dataset: Dataset, part: int) -> Iterator[tuple[str, bytes]]:
-    for table in ROW_TABLES:
-        is_there = dataset.manifest.parts[table]
-        yield table, (dataset.folder / table / part_name(part)).read_bytes() if is_there else empty_part(table)
 
 
 def _of_sources(dataset: Dataset, names: Sequence[str], stage: Stage) -> Dataset:
@@ -40,7 +33,7 @@ def _of_sources(dataset: Dataset, names: Sequence[str], stage: Stage) -> Dataset
     for source in kept:
         old_parts, source.parts = source.parts, list(range(number, number := number + len(source.parts)))
         for old, new in zip(old_parts, source.parts, strict=True):
-            files = dict(_tables(dataset, old))
+            files = dataset.part_bytes(old)
             if lifts:
                 rows = pq.read_table(pa.BufferReader(files["attributes"]))
                 split = pc.if_else(pc.equal(rows["split"], EXCLUDED), rows["source_split"], rows["split"])
@@ -79,7 +72,7 @@ def _choose(db: Connection, dataset: Dataset, condition: str, sql: str | None) -
 
 def _write_part(db: Connection, dataset: Dataset, stage: Stage, part: int, with_image: bool) -> int:
     """Gives the number of rows kept."""
-    files = {table: pq.ParquetFile(pa.BufferReader(content)) for table, content in _tables(dataset, part)}
+    files = {table: pq.ParquetFile(pa.BufferReader(content)) for table, content in dataset.part_bytes(part).items()}
     rows, keep = files["attributes"].read(), np.zeros(files["attributes"].metadata.num_rows, bool)
     keep[db.sql(f"SELECT file_row_number FROM chosen WHERE file_index = {part}").fetchnumpy()["file_row_number"]] = True
     if with_image:
@@ -107,7 +100,7 @@ def select(
     overwrite: bool = False,
 ) -> Dataset:
     """The rows that meet every condition. `where` takes a row whose set lies within the values that it names."""
-    dataset = copy(dataset) if isinstance(dataset, Dataset) else Dataset(dataset)
+    dataset = copy(Dataset.of(dataset))
     sources, splits = ([own] if isinstance(own, str) else list(own) for own in (sources, split))
     dataset.require_sources(sources)
     condition = _condition(dataset, where, splits, without_conflict)

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from harmonize.api import extractor_for
 from harmonize.claims import NO_SPAN, Claims
 from harmonize.garbage import without_collection
-from harmonize.language.extractor import Extractor
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.scheme.entries import SourceEntry
 from harmonize.scheme.values import Scheme
@@ -38,10 +38,6 @@ class Step:
         )
 
     @cached_property
-    def _extract(self) -> Extractor:
-        return Extractor(self.dictionaries)
-
-    @cached_property
     def _crosswalk(self) -> Crosswalk:
         entry = self.dictionaries.sources.get(self.kind or "", SourceEntry())
         paths = self.dictionaries.columns["image"]  # one that leads outside the root is kept among the labels
@@ -60,9 +56,11 @@ class Step:
         records, found, uncovered, foreign = batch.records(), [], Counter[str](), 0
         if self.ids_within_split or self.ignore_splits:
             records.rows = list(map(self._as_asked, records.rows))
+        if self.ignore_splits and records.stored:
+            del records.stored.columns["split"]
         rows, scheme = records.rows, self.dictionaries.scheme
         if described := [n for n, record in enumerate(rows) if record.text]:
-            claims, foreign = self._extract.read([record.text for record in rows if record.text])
+            claims, foreign = extractor_for(self.dictionaries).read([record.text for record in rows if record.text])
             found.append(claims.at_rows(described))
         if not records.stored and (
             labelled := [n for n, record in enumerate(rows) if record.labels and not record.text]

@@ -35,10 +35,12 @@ def local_app(scripts: Path, api: str | None = None) -> FastAPI:
     @app.middleware("http")
     async def guard(request: Request, call_next: Callable[[Request], Awaitable[Response]]) -> Response:
         if request.method not in ("GET", "HEAD"):
-            own = f"http://{request.headers['host']}"
-            if request.headers.get("origin", api and own) != own:  # a browser always names one, and a script need not
+            origin = request.headers.get("origin")  # a browser always names one; a script that calls an API need not
+            if origin != f"http://{request.headers['host']}" and (origin is not None or not api):
                 return JSONResponse({"detail": "only this page may send changes"}, 403)
-            if int(request.headers.get("content-length", MAX_REQUEST_BYTES + 1)) > MAX_REQUEST_BYTES:
+            if "content-length" not in request.headers:
+                return JSONResponse({"detail": "send the body with a Content-Length"}, 411)
+            if int(request.headers["content-length"]) > MAX_REQUEST_BYTES:
                 return JSONResponse({"detail": f"larger than the limit of {MAX_REQUEST_BYTES >> 20} MiB"}, 413)
         response = await call_next(request)
         response.headers["X-Frame-Options"] = "DENY"

@@ -91,7 +91,7 @@ def _join_by_name(groups: Groups[int], sources: Sequence[SourceInfo]) -> None:
 
 
 def _oldest(inputs: list[SourceInfo], merged: Counter[int]) -> SourceInfo:
-    """Names that differ by their numbers alone say which came first. Otherwise files grow, so it is the smallest."""
+    """Names that differ by their numbers alone say which came first, or else a job's list. Files grow, so last it is the smallest."""
     are_numbered = len({re.sub(r"\d+", "0", source.name) for source in inputs}) == 1
 
     def age(source: SourceInfo) -> tuple[object, ...]:
@@ -100,6 +100,7 @@ def _oldest(inputs: list[SourceInfo], merged: Counter[int]) -> SourceInfo:
             not source.is_known_dataset,
             -merged[source.came_with],
             numbers,
+            source.listed,
             source.rows_in + source.repeated,
             source.name,
         )
@@ -116,9 +117,12 @@ def _rename(groups: Groups[int], sources: Sequence[SourceInfo]) -> None:
     oldest = {root: _oldest(own, merged) for root, own in members.items()}
     claims = Counter(source.name for source in oldest.values())
     taken = {name for name, claimants in claims.items() if claimants == 1}
+    # In a job the first of them keeps its name, so that a later file renames nobody.
+    keepers = {own.name: root for root, own in sorted(oldest.items(), key=lambda item: -item[1].listed) if own.listed}
+    taken |= keepers.keys()
     for root, first in oldest.items():
         name = first.name
-        if claims[name] > 1:
+        if claims[name] > 1 and keepers.get(name) != root:
             folder = next(
                 (part for part in PurePath(first.folder or "").parts[:0:-1] if part.lower() != name.lower()), ""
             )

@@ -74,8 +74,8 @@ def _value_changes(db: Connection, before: Scheme, after: Scheme, names: list[st
     return count, changes(found, before, after)
 
 
-def _unlike(old: list[Path], new: list[Path]) -> tuple[list[Path], list[Path]]:
-    """Less the parts that are the same bytes, but for one, so that each side still has its columns."""
+def _without_identical_parts(old: list[Path], new: list[Path]) -> tuple[list[Path], list[Path]]:
+    """One pair stays, so that each side still has its columns."""
     by_size = {path.stat().st_size: path for path in new}
     same = [
         (path, twin) for path in old if (twin := by_size.get(path.stat().st_size)) and filecmp.cmp(path, twin, False)
@@ -85,12 +85,12 @@ def _unlike(old: list[Path], new: list[Path]) -> tuple[list[Path], list[Path]]:
 
 
 def diff(old: Dataset | Location, new: Dataset | Location) -> Difference:
-    old, new = (own if isinstance(own, Dataset) else Dataset(own) for own in (old, new))
+    old, new = Dataset.of(old), Dataset.of(new)
     before, after = old.scheme, new.scheme
     shared = [name for name in before if name in after]
     is_recoded = not all(have_same_codes(name, before, after) for name in shared)
     files = old.files("attributes"), new.files("attributes")
-    views = dict(zip(("old_rows", "new_rows"), files if is_recoded else _unlike(*files), strict=True))
+    views = dict(zip(("old_rows", "new_rows"), files if is_recoded else _without_identical_parts(*files), strict=True))
     views |= {
         "old_all": files[0],
         "new_all": files[1],

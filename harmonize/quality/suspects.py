@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from harmonize.cells import as_text
 from harmonize.columns import ANY
 from harmonize.disk import write_whole
 from harmonize.errors import HarmonizeError
-from harmonize.pages.cells import as_text
 from harmonize.quality.agreement import CARRIED
 from harmonize.quality.mixed_persons import Mixed, mixed_persons
 from harmonize.quality.witnesses import Fit, Reports, allows, fit, normalised, summed
@@ -116,7 +116,7 @@ def _ranked(dataset: Dataset, found: pd.DataFrame) -> Iterator[Suspect]:
 
 def suspects(dataset: Dataset | Location, *, origin: str | None = None) -> Suspects:
     """The most doubtful first. `origin` says whose values are judged: by default coded labels, or else descriptions."""
-    dataset = dataset if isinstance(dataset, Dataset) else Dataset(dataset)
+    dataset = Dataset.of(dataset)
     # Second colours differ between honest witnesses, and a derived value would only repeat its origin.
     attributes = [
         own for own in dataset.scheme.values() if not own.second_of and own.derived_from not in dataset.scheme

@@ -162,7 +162,7 @@ def validate(
     dataset: Dataset | Location, *, expectations: Location | None = None, data_docs: Location | None = None
 ) -> Validation:
     """Every breach, each with sample rows. `expectations` is a YAML file; `data_docs` a folder to write pages to."""
-    dataset = dataset if isinstance(dataset, Dataset) else Dataset(dataset)
+    dataset = Dataset.of(dataset)
     frames_of = whole_frame_sources(dataset.manifest.sources, dataset.dictionaries)
     built_in = contracts(dataset.manifest.scheme, dataset.sources, frames_of)
     own = []

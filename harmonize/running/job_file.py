@@ -9,7 +9,13 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from harmonize.errors import HarmonizeError, faults_of
 
 MAX_BYTES = 1 << 20
-Several = Annotated[list[str], BeforeValidator(lambda given: given.split(",") if isinstance(given, str) else given)]
+
+
+def _at_commas(given: Any) -> Any:
+    return [name.strip() for name in given.split(",")] if isinstance(given, str) else given
+
+
+Several = Annotated[list[str], BeforeValidator(_at_commas)]
 
 
 def _as_in_python(given: Any) -> Any:

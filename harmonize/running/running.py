@@ -57,12 +57,13 @@ class _Run:
         is_known = known and "://" not in source.path and known["files"] == files and known["result"] == stamp(folder)
         if not (known and is_known and known["images"] == stamp_of_named(known["named"])):
             from harmonize.running import steps
+            from harmonize.tables import remote
 
             dataset = steps.convert_source(source, self.job, folder)
             named = steps.named_images(dataset, source.path)
             facts = {"files": files, "named": named, "images": stamp_of_named(named), "result": stamp(folder)}
             self.record.note(name, facts | {"job": dataset.manifest.job})
-            self.outcome.converted.append(source.path)
+            self.outcome.converted.append(remote.shown(source.path))
             self.say(f"Converted {dataset.sources[0]}: {dataset.manifest.rows('attributes'):,} rows.")
         return folder
 
@@ -126,7 +127,7 @@ def run(
 
             if not overwrite:
                 steps.check_replaceable(output, file)
-            steps.build(job, steps.recipe_of(file, written, job), folders, work, say)
+            steps.build(job, steps.recipe_of(file, written, job), folders, work, overwrite, say)
             own.record.note("output", [built, stamp(output)])
             own.outcome.rebuilt = True
         for asked in job.exports:

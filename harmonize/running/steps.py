@@ -13,7 +13,6 @@ from harmonize.exporting.formats import check_request
 from harmonize.jobs.converting import convert
 from harmonize.jobs.merging import merge
 from harmonize.jobs.selecting import select
-from harmonize.progress import progress
 from harmonize.running.job_file import Job, Source
 from harmonize.sources.records import ReadOptions
 from harmonize.tables import remote
@@ -27,11 +26,10 @@ SAMPLED = 100
 def convert_source(source: Source, job: Job, output: Path) -> Dataset:
     options = source.model_dump(exclude={"path", "split", "seed"})
     options["columns"] = tuple(source.columns)
-    with progress("rows read") as advance:
-        return convert(
-            source.path, output, options=ReadOptions(**options), dictionaries=job.dictionaries, split=source.split,
-            seed=source.seed, workers=None, overwrite=True, progress=advance,
-        )  # fmt: skip
+    return convert(
+        source.path, output, options=ReadOptions(**options), dictionaries=job.dictionaries, split=source.split,
+        seed=source.seed, workers=None, overwrite=True,
+    )  # fmt: skip
 
 
 def named_images(dataset: Dataset, outside: str) -> dict[str, list[str]]:
@@ -58,6 +56,18 @@ def check_replaceable(output: Path, file: Path) -> None:
             )
 
 
+def _check_names(output: Path, merged: Dataset) -> None:
+    """Splits are drawn from ids, and ids hold the source's name: a new name would move test persons into training."""
+    earlier = read_manifest(output).sources if (output / MANIFEST).exists() else []
+    for source in merged.manifest.sources:
+        was = {old.name for old in earlier if (old.folder, old.files[:1]) == (source.folder, source.files[:1])}
+        if was and source.name not in was and source.assigned_split and "source" not in source.options:
+            raise HarmonizeError(
+                f"{output} was left as it was, since the source {min(was)} would become {source.name} and its splits would "
+                "be drawn anew. List new files after the old ones, or pass --overwrite to accept that"
+            )
+
+
 def _check(dataset: Dataset, job: Job) -> int:
     from harmonize.quality.validating import validate
 
@@ -70,7 +80,9 @@ def _check(dataset: Dataset, job: Job) -> int:
     return result.checked
 
 
-def build(job: Job, recipe: Recipe, converted: list[Path], work: Path, say: Callable[[str], None]) -> None:
+def build(
+    job: Job, recipe: Recipe, converted: list[Path], work: Path, overwrite: bool, say: Callable[[str], None]
+) -> None:
     """Merge, correct, select and check, and only then put the result in the output's place."""
     for source in (source for folder in converted for source in Dataset(folder).manifest.sources):
         if source.rejected > job.most_rejected(source.rows_in):
@@ -78,11 +90,12 @@ def build(job: Job, recipe: Recipe, converted: list[Path], work: Path, say: Call
                 f"{job.output} was left as it was, since {source.name} has {source.rejected:,} rejected rows of "
                 f"{source.rows_in:,}, and max_rejected is {job.max_rejected}; `harmonize convert` shows why"
             )
-    with progress("rows merged") as advance:
-        dataset = merge(
-            converted, work / "merged", split=job.split, seed=job.seed, ids=job.ids, corrections=job.corrections,
-            overwrite=True, progress=advance,
-        )  # fmt: skip
+    dataset = merge(
+        converted, work / "merged", split=job.split, seed=job.seed, ids=job.ids, corrections=job.corrections,
+        oldest_first=True, overwrite=True,
+    )  # fmt: skip
+    if not overwrite:
+        _check_names(Path(job.output), dataset)
     if job.select:
         dataset = select(dataset, work / "selected", **job.select.model_dump(), overwrite=True)
     say(f"All {_check(dataset, job)} expectations hold.")
@@ -96,10 +109,7 @@ def build(job: Job, recipe: Recipe, converted: list[Path], work: Path, say: Call
 
 
 def recipe_of(file: Path, written: Job, job: Job) -> Recipe:
-    def shown(location: str) -> str:
-        return remote.shown(location) if remote.is_url(location) else location
-
     content = written.model_dump(exclude_unset=True, by_alias=True)
     for source in content["sources"]:
-        source["path"] = shown(source["path"])
-    return Recipe(file=str(file), content=content, inputs=[shown(source.path) for source in job.sources])
+        source |= {key: remote.shown(source[key]) for key in ("path", "image_root") if source.get(key)}
+    return Recipe(file=str(file), content=content, inputs=[remote.shown(source.path) for source in job.sources])

@@ -7,10 +7,10 @@ from harmonize.scheme.values import Attribute, Scheme
 
 
 def derived_sets(attribute: Attribute, masks: Ints) -> Ints:
-    """The union of the values' images. A value with no image might be anything."""
+    """The union of what each value maps to. A value that maps to nothing might be anything."""
     everything, found = attribute.value_set.everything, np.zeros_like(masks)
-    for code, image in enumerate(attribute.images):
-        found |= (masks >> code & 1) * (image or everything)
+    for code, mapped in enumerate(attribute.set_of_code):
+        found |= (masks >> code & 1) * (mapped or everything)
     return found * (found != everything)
 
 

@@ -6,7 +6,7 @@ import os
 import re
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from harmonize.garbage import without_collection
 from harmonize.scheme.encodings import build_scheme
@@ -62,7 +62,7 @@ class Dictionaries:
         faults.raise_any()
 
     def _add_file_names(self, file: str, content: DictionaryFile, faults: Faults) -> None:
-        self.file_names = content.file_names | self.file_names | content.file_names
+        self.file_names = content.file_names | self.file_names | content.file_names  # later ones come first, and win
         for name, entry in content.file_names.items():
             try:
                 unknown = set(re.compile(entry.match).groupindex) - set(NAME_GROUPS)
@@ -163,9 +163,9 @@ class Dictionaries:
             for name, level, content in self.layers
         ]
 
-    @classmethod
-    def restore(cls, dumped: list[dict[str, Any]]) -> Self:
-        return cls([Layer(file["name"], file["level"], DictionaryFile(**file["content"])) for file in dumped])
+    @staticmethod
+    def restore(dumped: list[dict[str, Any]]) -> "Dictionaries":
+        return _restored(json.dumps(dumped))
 
     @cached_property
     def digest(self) -> str:
@@ -190,3 +190,11 @@ def _overlaid(folder: Path, _contents: object) -> Dictionaries:
     """Built again only when a file has changed."""
     faults = Faults()
     return Dictionaries([*built_in_layers(), *read_folder(folder, 1, faults)], faults)
+
+
+@lru_cache(maxsize=4)
+def _restored(dumped: str) -> Dictionaries:
+    """The datasets of one job mostly hold the same."""
+    return Dictionaries(
+        [Layer(own["name"], own["level"], DictionaryFile(**own["content"])) for own in json.loads(dumped)]
+    )

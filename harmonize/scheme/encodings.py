@@ -64,13 +64,13 @@ def _derived(
             raise HarmonizeError(f"from: '{step}' is no attribute; {did_you_mean(step, list(entries))}")
         chain.append(step)
     theirs = _attribute(entry.derived_from, entries, value_sets).value_set
-    images = dict.fromkeys(theirs.values, 0)
+    sets = dict.fromkeys(theirs.values, 0)
     for given, label in entry.map.items():
         for value in theirs.names(theirs.bits(given)):
-            if images[value] not in (0, own.bits(label)):
+            if sets[value] not in (0, own.bits(label)):
                 raise HarmonizeError(f"map: '{value}' is mapped twice; write `{value}: a|b` if it may be either")
-            images[value] = own.bits(label)
-    return Attribute(name, own, avss=entry.avss, derived_from=entry.derived_from, images=tuple(images.values()))
+            sets[value] = own.bits(label)
+    return Attribute(name, own, avss=entry.avss, derived_from=entry.derived_from, set_of_code=tuple(sets.values()))
 
 
 def build_scheme(layers: list[Layer], faults: Faults) -> tuple[Scheme, dict[str, ValueSet]]:

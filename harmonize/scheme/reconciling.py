@@ -15,6 +15,8 @@ _CODED_SECTIONS = ("value_sets", "attributes")
 def reconcile(dumps: Sequence[list[dict[str, Any]]]) -> Dictionaries:
     """This release's built-in files under all of the users' files, with the users' added values numbered afresh."""
     overlays = sorted({json.dumps([file for file in dump if file["level"]]) for dump in dumps} - {"[]"})
+    if not overlays:
+        return Dictionaries.load()
     files = [
         json.loads(file) for file in dict.fromkeys(json.dumps(f) for overlay in overlays for f in json.loads(overlay))
     ]

@@ -55,7 +55,7 @@ class Attribute:
     prefer_lowest_code: bool = False
     avss: str | None = None
     derived_from: str | None = None
-    images: tuple[int, ...] = ()  # for each code of that attribute, our set; 0 where it says nothing of ours
+    set_of_code: tuple[int, ...] = ()  # for each code of that attribute, our set; 0 where it says nothing of ours
 
 
 class Scheme(dict[str, Attribute]):

@@ -77,7 +77,7 @@ def _marks(
             ids = {key: value for key, value in row.items() if key not in OWN_KEYS}
             attributes = row["attributes"] if isinstance(row.get("attributes"), dict) else {}
             place, kind = f"{file.name}, annotation {number}", str(classes.get(row["category_id"]))
-            box = [float(row["bbox"][side]) for side in range(4)]
+            box = [float(row["bbox"][side]) for side in range(4)] if row.get("bbox") else None
             yield Marked(place, image, kind, box, attributes, split, within, bool(row.get("iscrowd")), ids)
 
 

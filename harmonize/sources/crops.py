@@ -14,7 +14,7 @@ from harmonize.sources.file_names import FileNames, counted_afresh
 from harmonize.sources.files import find, open_text
 from harmonize.sources.image_paths import under_root
 from harmonize.sources.person_ids import restarts_within
-from harmonize.sources.records import ReadOptions, Record, Reject, Source, as_json, in_batches
+from harmonize.sources.records import ReadOptions, Record, Reject, Source, as_json, identified, in_batches
 from harmonize.sources.splits import split_in_name, split_of_folder, words_of
 
 
@@ -42,7 +42,7 @@ def _from_lists(kind: str, folder: Path, options: ReadOptions, dictionaries: Dic
             with open_text(file, options.encoding) as text:
                 for number, words in enumerate(map(str.split, lines_of(file, text)), 1):
                     if len(words) > 1 and (image := under_root(f"{start}/{words[0]}", None)):
-                        record, person = names(image), None if words[1].startswith("-") else words[1]
+                        record, person = names(image), identified(words[1])
                         person = counted_afresh(person, split) if entry.test_counts_afresh else person
                         own_role = role or ("gallery" if split == "test" else None)
                         yield record._replace(

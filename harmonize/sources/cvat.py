@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 from xml.etree.ElementTree import Element
 
 from defusedxml import ElementTree
@@ -14,11 +14,13 @@ from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.sources.files import MAX_XML_BYTES, expected_layout, images_under, well_formed
 from harmonize.sources.image_paths import under_root
 from harmonize.sources.labelled_boxes import Marked, source_of
-from harmonize.sources.records import ReadOptions, Source, image_root
+from harmonize.sources.records import ReadOptions, Source, image_root, upright
 from harmonize.sources.splits import split_in_name
 
 IMAGES = "images"
 UNDEFINED = "__undefined__"
+_AREAS = ("polygon", "mask", "ellipse")  # each may be a person, so it is rejected and not passed over
+_OWN_NAME = re.compile(r"frame_(\d{6,})")
 
 
 def _is_cvat(file: Path) -> bool:
@@ -53,35 +55,67 @@ class _Bounded:
 def _elements(file: Path) -> Iterator[Element]:
     with well_formed(file), file.open("rb") as stream:
         for _, element in ElementTree.iterparse(bounded := _Bounded(file, stream)):
-            if element.tag in ("track", "image"):
+            if element.tag in ("meta", "track", "image"):
                 yield element
                 element.clear()
                 bounded.pending = 0
+
+
+class _Task(NamedTuple):
+    """What `<meta>` says of the frames."""
+
+    is_of_images: bool = False
+    frames: range = range(0)  # empty where there are several tasks, or frames were skipped
+
+    @staticmethod
+    def of(meta: Element) -> "_Task":
+        size, start, stop = (int(meta.findtext(f"./*/{name}") or 0) for name in ("size", "start_frame", "stop_frame"))
+        frames = range(start, stop + 1) if size == stop + 1 - start else range(0)
+        return _Task(meta.findtext(".//mode") == "annotation", frames)
+
+    def by_frame(self, names: list[str]) -> dict[int, str]:
+        """A frame's number is its position, from 0. Only CVAT's own file names are sure to hold it."""
+        numbered = {int(match[1]): name for name in names if (match := re.search(r"(\d+)\.\w+$", name))}
+        in_order = names if self.is_of_images else [numbered[number] for number in sorted(numbered)]
+        if len(in_order) == len(self.frames):
+            return dict(zip(self.frames, in_order, strict=True))
+        if self.is_of_images and not all(_OWN_NAME.match(name) for name in names):
+            raise ValueError("its tracks do not name their images; export the task as CVAT for images")
+        return numbered
+
+
+def _box(shape: Element) -> list[float]:
+    left, top, right, bottom = (float(shape.attrib[side]) for side in ("xtl", "ytl", "xbr", "ybr"))
+    return upright([left, top, right - left, bottom - top], float(shape.get("rotation", 0)), about=0.5)
 
 
 def _marks(file: Path, root: Path, video: str | None, splits: dict[str, str]) -> Iterator[Marked]:
     def there(*names: str) -> str:
         return next((name for name in names if (root / name).exists()), names[-1])
 
-    folder, frames = f"{video}/" if video else "", dict[str, dict[int, str]]()
+    folder, frames, task = f"{video}/" if video else "", dict[str, dict[int, str]](), _Task()
 
     def frame_image(subset: str, frame: int) -> str:
         if subset not in frames:
             where = there(f"{subset}/{folder}", folder)
-            named = ((re.search(r"(\d+)\.\w+$", name), name) for name in images_under(root / where))
-            frames[subset] = {int(match[1]): where + name for match, name in named if match}
+            frames[subset] = {at: where + name for at, name in task.by_frame(images_under(root / where)).items()}
         return frames[subset].get(frame, f"{folder}frame_{frame:06}.png")
 
     for number, holder in enumerate(_elements(file)):
+        if holder.tag == "meta":
+            task = _Task.of(holder)
+            continue
         subset = under_root(holder.get("subset") or ".", None) or "."
         split = split_in_name(subset, splits) or split_in_name(file.stem, splits)
         within = "/".join(filter(None, [video, holder.get("task_id")]))
         for shape in holder:
-            if shape.tag not in ("box", "tag") or shape.get("outside") == "1":
+            if shape.tag not in ("box", "tag", *_AREAS) or shape.get("outside") == "1":
                 continue
             attributes = {a.attrib["name"]: a.text for a in shape.iter("attribute") if a.text != UNDEFINED}
             if holder.tag == "track":
                 image, ids = frame_image(subset, int(shape.attrib["frame"])), {"track_id": holder.get("id", number)}
+            elif own := _OWN_NAME.fullmatch(holder.attrib["name"]):  # a video's frames are listed with no suffix
+                image, ids = frame_image(subset, int(own[1])), {}
             else:
                 name = under_root(holder.attrib["name"], None) or ""
                 image, ids = name and there(f"{subset}/{name}", folder + name, name), {}
@@ -91,8 +125,7 @@ def _marks(file: Path, root: Path, video: str | None, splits: dict[str, str]) ->
                     place, under_root(image, None), None, None, attributes or {shape.attrib["label"]: 1}, split
                 )
                 continue
-            left, top, right, bottom = (float(shape.attrib[side]) for side in ("xtl", "ytl", "xbr", "ybr"))
-            kind, box = shape.get("label") or holder.attrib["label"], [left, top, right - left, bottom - top]
+            kind, box = shape.get("label") or holder.attrib["label"], _box(shape) if shape.tag == "box" else None
             yield Marked(place, image and under_root(image, None), kind, box, attributes, split, within, ids=ids)
 
 

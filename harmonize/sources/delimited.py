@@ -5,7 +5,6 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from functools import reduce
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
@@ -107,11 +106,13 @@ def delimited(path: Path, options: ReadOptions, known: KnownNames) -> Iterator[C
 
 def _merged_down(sheet: Any) -> dict[int, list[tuple[int, int]]]:
     """By first row: the column and the last row of each cell that is merged over several rows. They are listed at the sheet's end."""
+    from openpyxl.utils import column_index_from_string
+
     merged, rest = dict[int, list[tuple[int, int]]](), b""
     with sheet._get_source() as xml:
         while block := xml.read(1 << 20):
             for letters, first, last in _MERGED.findall(rest + block):
-                column = reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0) - 1
+                column = column_index_from_string(letters.decode()) - 1
                 merged.setdefault(int(first), []).append((column, int(last)))
             rest = block[-60:]
     return merged
@@ -123,7 +124,8 @@ def _sheet_rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
         cells = ["" if value is None else str(int(value) if isinstance(value, bool) else value) for value in values]
         for column, (cell, last) in carried.items():
-            if number <= last and column < len(cells):
+            if number <= last:
+                cells += [""] * (column + 1 - len(cells))  # a row ends at its last stored cell
                 cells[column] = cell
         carried |= {column: (cells[column], last) for column, last in merged.get(number, ()) if column < len(cells)}
         yield number, cells

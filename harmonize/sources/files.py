@@ -16,7 +16,7 @@ from defusedxml import DefusedXmlException
 from harmonize.disk import IMAGE_SUFFIXES, walk
 from harmonize.errors import HarmonizeError
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")  # what editors and Excel write
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")  # what editors and Excel write
 ENCODING_SAMPLE = 16 << 20
 MAX_XML_BYTES = 64 << 20
 
@@ -50,7 +50,8 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[TextIO]:
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
             if not encoding:
                 sample = file.read(ENCODING_SAMPLE + 1)
-                encoding = chardet.detect(sample, max_bytes=ENCODING_SAMPLE, include_encodings=ENCODINGS)["encoding"]
+                found = chardet.detect(sample, max_bytes=ENCODING_SAMPLE, include_encodings=ENCODINGS)["encoding"]
+                encoding = "utf-8" if found == "ascii" else found  # other letters may follow the sample
                 file.seek(0)
             yield io.TextIOWrapper(file, encoding or "utf-8", newline="")
     except UnicodeError as error:

@@ -171,4 +171,7 @@ def json_document(path: Path, options: ReadOptions, known: KnownNames) -> Iterat
     if first and label_studio.is_task(first[0][1]):
         rows = ((place, row, size) for place, task, size in chain(first, items) for row in label_studio.rows_of(task))
         return in_chunks("task", rows, coded=True)
-    return in_chunks("record", chain(first, items), coded=bool(first) and label_studio.is_minimal(first[0][1]))
+    if first and label_studio.is_minimal(first[0][1]):
+        rows = ((place, label_studio.row_of_minimal(record), size) for place, record, size in chain(first, items))
+        return in_chunks("record", rows, coded=True)
+    return in_chunks("record", chain(first, items))

@@ -6,9 +6,11 @@ from typing import Any
 from urllib.parse import unquote
 
 from harmonize.sources.chunks import BOX, Unreadable
-from harmonize.sources.records import as_json
+from harmonize.sources.records import as_json, upright
 
 CLASS = "_class"
+_BOX_KEYS = ("x", "y", "width", "height")  # in per cent of the image
+_GEOMETRY = {"x", "points", "rle"}
 _SERVED = re.compile(r"(?:https?://[^/]+)?/data/(?:local-files/\?d=|(?=upload/))(.+)")
 
 
@@ -21,8 +23,21 @@ def is_task(record: object) -> bool:
 
 
 def is_minimal(record: object) -> bool:
-    """The export called JSON-MIN is flat already."""
+    """The export called JSON-MIN."""
     return isinstance(record, dict) and {"id", "annotator", "annotation_id"} <= record.keys()
+
+
+def row_of_minimal(record: Any) -> Any:
+    """It is flat already, but for fields with several answers."""
+    if not isinstance(record, dict):
+        return record
+    listed = (item for value in record.values() if isinstance(value, list) for item in value)
+    if any(isinstance(item, dict) and item.keys() >= set(_BOX_KEYS) for item in listed):
+        return Unreadable("JSON-MIN does not say which labels belong to which box; export as JSON", as_json(record))
+    return {
+        key: value.get("choices") or value.get("text") or value if isinstance(value, dict) else value
+        for key, value in record.items()
+    }
 
 
 def media_path(path: str) -> str | None:
@@ -32,9 +47,12 @@ def media_path(path: str) -> str | None:
 
 def _fields(result: dict[str, Any]) -> dict[str, Any]:
     value, fields = result["value"], {}
-    if "width" in value and "x" in value:  # in per cent of the image
+    if _GEOMETRY & value.keys():
+        if not value.keys() >= set(_BOX_KEYS):  # a point, polygon, ellipse or mask
+            return {}
         sides = [result["original_width"], result["original_height"]] * 2
-        fields[BOX] = [value[key] * side / 100 for key, side in zip(("x", "y", "width", "height"), sides, strict=True)]
+        box = [value[key] * side / 100 for key, side in zip(_BOX_KEYS, sides, strict=True)]
+        fields[BOX] = upright(box, value.get("rotation") or 0, about=0)
     if result["type"] in ("rectanglelabels", "labels"):
         return fields | {CLASS: next(iter(value[result["type"]]), None)}
     if result["type"] == "textarea":

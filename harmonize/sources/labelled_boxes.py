@@ -13,7 +13,17 @@ from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.sources.column_roles import Columns
 from harmonize.sources.crosswalk import crosswalk_for
 from harmonize.sources.prw import in_frame
-from harmonize.sources.records import ReadOptions, Record, Reject, Source, as_json, boxed, content_id, in_batches
+from harmonize.sources.records import (
+    ReadOptions,
+    Record,
+    Reject,
+    Source,
+    as_json,
+    boxed,
+    content_id,
+    identified,
+    in_batches,
+)
 from harmonize.sources.table_rows import UnusableError, identifier
 
 SAMPLE = 2000
@@ -33,7 +43,7 @@ class Marked(NamedTuple):
 
 class _Records:
     def __init__(self, options: ReadOptions, dictionaries: Dictionaries) -> None:
-        named = {"person": [options.person_column]} if options.person_column else {}
+        named = options.named_columns("person", "text")
         self._columns, self._options, self._dictionaries = Columns(dictionaries.columns, named), options, dictionaries
         self._layouts: dict[tuple[str, ...], Any] = {}
         self.taken: dict[str, list[str]] = {}
@@ -42,6 +52,8 @@ class _Records:
         try:
             if marked.kind is not None and marked.kind.lower() not in self._dictionaries.person_classes:
                 raise UnusableError("not a person; `person_classes` in a dictionary lists the classes that are")
+            if marked.kind is not None and not marked.box:
+                raise UnusableError("it has no box")
             if not marked.image:
                 raise UnusableError("its image is not listed, or lies outside the image root")
             yield from self._usable(marked, marked.image)
@@ -55,7 +67,7 @@ class _Records:
             layout = self._layouts[keys] = self._columns.layout(keys)
             self.taken |= {role: names for role, names in layout.taken().items() if role in ("person", "text")}
         person = identifier(fields.get(layout.person or ""), "person id", self._dictionaries.placeholders)
-        person = None if person and person.startswith("-") else person
+        person = identified(person)
         counts_in_video = not self._columns.among([layout.person or ""], "person") or self._options.ids_within == "file"
         if person and marked.video and counts_in_video and self._options.ids_within != "none":
             person = f"{marked.video}/{person}"

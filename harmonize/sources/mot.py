@@ -1,7 +1,7 @@
 """MOT Challenge sequences: `gt/gt.txt` beside `img1/`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from harmonize.errors import HarmonizeError
@@ -39,6 +39,14 @@ def _pictures(folder: Path) -> dict[int, str]:
     return {int(digits): name for name in images_under(folder) if (digits := name.rpartition(".")[0]).isdecimal()}
 
 
+def _person_classes(file: Path, dictionaries: Dictionaries) -> Collection[int]:
+    """CVAT numbers its classes by their lines in `labels.txt`."""
+    if not (labels := file.with_name("labels.txt")).exists():
+        return PEDESTRIAN
+    with open_text(labels) as lines:
+        return {number for number, name in enumerate(lines, 1) if name.strip().lower() in dictionaries.person_classes}
+
+
 def read(path: Path, options: ReadOptions, dictionaries: Dictionaries) -> Source:
     files = _files(path.resolve()) if path.is_dir() else [path.resolve()]
     if not files:
@@ -56,14 +64,12 @@ def read(path: Path, options: ReadOptions, dictionaries: Dictionaries) -> Source
             folder = _sequence(file).relative_to(root)
             split = split_among(folder.parts, dictionaries.splits)
             pictures = _pictures(_sequence(file) / IMAGES)
-            video, name = _video(file), _sequence(file).name
+            video, name, persons = _video(file), _sequence(file).name, _person_classes(file, dictionaries)
             with open_text(file, options.encoding) as lines:
                 for number, line in ((number, line) for number, line in enumerate(lines, 1) if line.strip()):
                     try:
                         frame, person, left, top, width, height, *rest = map(float, line.split(","))
-                        counts = not rest or (
-                            rest[0] != 0 and (len(rest) + 6 != LATER_COLUMNS or rest[1] in PEDESTRIAN)
-                        )
+                        counts = not rest or (rest[0] != 0 and (len(rest) + 6 != LATER_COLUMNS or rest[1] in persons))
                         picture = pictures.get(int(frame), f"{int(frame):06}.jpg")
                         image = (folder / IMAGES / picture).as_posix()
                         who = f"{video}/{int(person)}" if counts and person >= 0 else None

@@ -6,15 +6,17 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from harmonize.cells import from_text
 from harmonize.columns import ANY, EXCLUDED, ORIGINS, RECORD_COLUMNS, ROLES, SPLITS
 from harmonize.errors import HarmonizeError
-from harmonize.scheme.values import Scheme, ValueSet
+from harmonize.scheme.dictionaries import Dictionaries
+from harmonize.scheme.values import ValueSet
+from harmonize.sources.crosswalk import field_key, fields_of
 from harmonize.sources.image_paths import under_root
 from harmonize.sources.recognising import Tables
 from harmonize.sources.records import Record, Records, Reject, Source, Stored, as_json, image_root, source_name
 from harmonize.sources.table_rows import UnusableError, identifier
 
-_ESCAPED = re.compile(r"^'(?=\s*[=+\-@]|[\t\r])")  # how the CSV export keeps a cell from being a formula
 _KEPT = ("person_id", "split", "origin")
 
 
@@ -64,12 +66,25 @@ def _record(cells: dict[str, Any]) -> Record:
     )
 
 
-def _batch(name: str, file: str, unit: str, rows: list[tuple[int, Any]], scheme: Scheme) -> Records:
-    keys = {key for _, row in rows if isinstance(row, dict) for key in row}
+def _check_codes(file: str, keys: set[str], dictionaries: Dictionaries) -> None:
+    """Some exports have our columns too, but other codes in them."""
+    scheme, present = dictionaries.scheme, set(map(field_key, keys))
+    ours = set(map(field_key, [*RECORD_COLUMNS, *scheme]))
+    others = ((name, fields_of(entry)) for name, entry in dictionaries.sources.items())
+    coded_as = [name for name, fields in others if fields <= present and fields - ours]
+    if other := "Hugging Face" if "image_path" in keys else next(iter(coded_as), None):
+        raise HarmonizeError(
+            f"{file}: this export holds the codes of {other}; read back the dataset, or a plain `--to csv` export"
+        )
     if unknown := sorted(key for key in keys if key.endswith(ANY) and key.removesuffix(ANY) not in scheme):
         raise HarmonizeError(
             f"{file}: {unknown[0].removesuffix(ANY)} is no attribute; give the --dictionaries that it was made with"
         )
+
+
+def _batch(name: str, file: str, unit: str, rows: list[tuple[int, Any]], dictionaries: Dictionaries) -> Records:
+    keys, scheme = {key for _, row in rows if isinstance(row, dict) for key in row}, dictionaries.scheme
+    _check_codes(file, keys, dictionaries)
     stored = Stored(name, {a: [] for a in scheme if {a, a + ANY} & keys}, {column: [] for column in _KEPT})
     out = Records(len(rows), [], stored=stored)
     for place, row in rows:
@@ -77,10 +92,7 @@ def _batch(name: str, file: str, unit: str, rows: list[tuple[int, Any]], scheme:
             if not isinstance(row, dict):
                 raise UnusableError("not a row of our table")
             given = {column: row.get(column) for column in RECORD_COLUMNS}
-            cells = {
-                c: _ESCAPED.sub("", v) or None if isinstance(v, str) else v if v == v else None
-                for c, v in given.items()
-            }
+            cells = {c: from_text(v) or None if isinstance(v, str) else v if v == v else None for c, v in given.items()}
             record, sets = _record(cells), [_set(row, a, scheme[a].value_set) for a in stored.sets]
         except (UnusableError, ValueError, TypeError) as error:
             out.rejected.append(Reject(f"{file}, {unit} {place}", str(error), as_json(row)))
@@ -109,6 +121,6 @@ def read(name: str, folder: Path, files: list[Path], tables: Tables) -> Source:
                 for source, rows in groupby(
                     sorted(zip(chunk.places, chunk.parsed(), strict=True), key=source_of), source_of
                 ):
-                    yield _batch(source, file.name, chunk.unit, list(rows), tables.dictionaries.scheme)
+                    yield _batch(source, file.name, chunk.unit, list(rows), tables.dictionaries)
 
     return Source(name, None, files, batches(), image_root(tables.options, folder), named=True)

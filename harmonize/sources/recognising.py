@@ -65,11 +65,9 @@ class Tables:
             kind or options.source,
             own_name,
         )
-        flags = {role: getattr(options, f"{role}_column") for role in ("text", "image", "person", "split")}
-        flags["ids_within"] = None if options.ids_within in WITHIN_WORDS else options.ids_within
-        self.named = {
-            role: [names] if isinstance(names, str) else list(names) for role, names in flags.items() if names
-        }
+        self.named = options.named_columns("text", "image", "person", "split")
+        if options.ids_within and options.ids_within not in WITHIN_WORDS:
+            self.named["ids_within"] = [options.ids_within]
         self.columns = Columns(dictionaries.columns, self.named)
         self.answers = {word: meant for word, meant in dictionaries.label_words.items() if meant in ("yes", "no")}
         self._fields = [fields for entry in dictionaries.sources.values() if (fields := fields_of(entry))]

@@ -1,5 +1,6 @@
 """What every reader gives: batches of records, and the rows that it could not use."""
 
+import cmath
 import hashlib
 import math
 import re
@@ -82,6 +83,10 @@ class ReadOptions:
     ignore_splits: bool = False
     draft: bool = False  # read coded columns that no crosswalk covers, in order to draft one
 
+    def named_columns(self, *roles: str) -> dict[str, list[str]]:
+        given = {role: getattr(self, f"{role}_column") for role in roles}
+        return {role: [names] if isinstance(names, str) else list(names) for role, names in given.items() if names}
+
 
 @dataclass
 class Source:
@@ -110,6 +115,22 @@ def as_json(value: object) -> str:
 
 def content_id(content: str) -> str:
     return hashlib.blake2b(content.encode(errors="replace"), digest_size=6).hexdigest()
+
+
+def identified(person: str | None) -> str | None:
+    """Re-ID datasets give negative numbers to persons whom nobody identified."""
+    return None if person and person[0] == "-" and person[1:].isdecimal() else person
+
+
+def upright(box: list[float], degrees: float, about: float) -> list[float]:
+    """The box round one that is turned clockwise, about its top left corner (0) or its centre (0.5)."""
+    if not degrees:
+        return box
+    left, top, width, height = box
+    pivot, turn = complex(left + about * width, top + about * height), cmath.rect(1, math.radians(degrees))
+    corners = [pivot + (complex(left + x, top + y) - pivot) * turn for x in (0, width) for y in (0, height)]
+    xs, ys = sorted(corner.real for corner in corners), sorted(corner.imag for corner in corners)
+    return [round(side, 3) for side in (xs[0], ys[0], xs[-1] - xs[0], ys[-1] - ys[0])]
 
 
 def boxed(record: Record, box: Sequence[float | str]) -> Record | Reject:

@@ -16,10 +16,9 @@ from harmonize.sources.column_roles import Columns, Layout
 from harmonize.sources.file_names import FileNames
 from harmonize.sources.image_paths import tails_under, under_root
 from harmonize.sources.label_studio import CLASS, media_path
-from harmonize.sources.records import Record, Records, Reject, as_json, boxed, content_id
+from harmonize.sources.records import Record, Records, Reject, as_json, boxed, content_id, identified
 from harmonize.sources.splits import split_in_name
 
-_UNLABELLED = re.compile(r"-\d+")  # re-ID datasets give negative numbers to persons whom nobody identified
 _WHOLE = re.compile(r"\s*(-?\d+)\.0\s*")  # how pandas writes a column of numbers that has gaps
 _ROUNDED = re.compile(r"\s*-?[\d.,]+[eE]\+\d+\s*")
 _QUOTED = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
@@ -138,7 +137,7 @@ class TableBatch:
         if person is None:
             matches = ((re.search(pattern, image), key) for pattern, key in reading.person_rules if image)
             return next((match.expand(key) for match, key in matches if match), None) if reading.person_rules else None
-        if person[0] == "-" and _UNLABELLED.fullmatch(person):
+        if not identified(person):
             return None
         within = reading.within or layout.read.get("within", [""])[0]
         if layout.ids_within:

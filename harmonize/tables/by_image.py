@@ -13,13 +13,14 @@ from harmonize.tables.sql import store
 if TYPE_CHECKING:
     from harmonize.tables.dataset import Dataset
 
-_DESCRIBED = """
+IS_BROKEN = "coalesce(least(width, height), 0) = 0"  # of a row of `images`
+_DESCRIBED = f"""
     SELECT key, min(source) AS source, min(image) AS image, any_value(box) AS box, min(person) AS person_id,
            min(role) AS role, min(camera) AS camera, min(frame) AS frame,
            coalesce(list(text ORDER BY position) FILTER (text IS NOT NULL), []) AS captions,
            arg_min(record_id, (source_labels IS NULL, position)) AS record_id,
            arg_min(source_labels, position) AS source_labels, min(sha256) AS sha256,
-           bool_or(sha256 IS NOT NULL AND coalesce(least(width, height), 0) = 0) AS is_broken
+           bool_or(sha256 IS NOT NULL AND {IS_BROKEN}) AS is_broken
     FROM pictured LEFT JOIN images USING (record_id) GROUP BY key ORDER BY key"""
 
 

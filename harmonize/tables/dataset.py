@@ -12,15 +12,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import ValidationError
 
-from harmonize.columns import ANY, MANIFEST, TABLES
+from harmonize.columns import ANY, MANIFEST, ROW_TABLES, TABLES
 from harmonize.errors import HarmonizeError, faults_of
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.scheme.values import Scheme, did_you_mean
 from harmonize.tables import remote
 from harmonize.tables.by_image import by_image
 from harmonize.tables.image_files import ImageFiles
-from harmonize.tables.manifest import DATASET_FORMAT, Manifest
+from harmonize.tables.manifest import DATASET_FORMAT, Manifest, part_name
 from harmonize.tables.migrations import migrated
+from harmonize.tables.parts import empty_part
 from harmonize.tables.schemas import schemas
 from harmonize.tables.sql import Connection, connect
 
@@ -57,7 +58,7 @@ class Dataset:
     def __init__(self, location: Location, image_roots: Mapping[str, Location] | None = None) -> None:
         self._location = os.fspath(location)
         is_url = remote.is_url(self._location)
-        self.name = remote.shown(self._location) if is_url else self._location
+        self.name = remote.shown(self._location)
         if is_url:
             self._copy = remote.scratch_folder()
             base, mark, query = self._location.partition("?")
@@ -68,6 +69,10 @@ class Dataset:
         self.manifest = read_manifest(Path(self._copy.name) if is_url else self.folder, self.name)
         for name, root in (image_roots or {}).items():
             self.move_images(name, root)
+
+    @staticmethod
+    def of(given: "Dataset | Location") -> "Dataset":
+        return given if isinstance(given, Dataset) else Dataset(given)
 
     @cached_property
     def folder(self) -> Path:
@@ -112,6 +117,15 @@ class Dataset:
         for file in self.files(table):
             with pq.ParquetFile(file) as part:
                 yield part.read(columns)
+
+    def part_bytes(self, number: int) -> dict[str, bytes]:
+        """The files of one number, by table. A table that the dataset's format did not have yet is empty."""
+        return {
+            table: (self.folder / table / part_name(number)).read_bytes()
+            if self.manifest.parts[table]
+            else empty_part(table)
+            for table in ROW_TABLES
+        }
 
     def table(self, table: str, columns: Sequence[str] | None = None) -> pa.Table:
         if not self.files(table):

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from harmonize.claims import Ints
 from harmonize.columns import ANY
 from harmonize.sources.crosswalk import Crosswalk
 from harmonize.tables.parts import with_columns
@@ -15,6 +16,18 @@ if TYPE_CHECKING:
     from harmonize.tables.dataset import Dataset
 
 _NEEDED = ("annotation_id", "person_id", "origin", "source_labels")
+
+
+def _narrowed(allowed: Ints, fused: Ints, named: Ints, given: Ints) -> Ints:
+    """A row's set, from its person's set, the value that its label names, and the set that the label gives."""
+
+    def within(sets: Ints, others: Ints) -> Ints:
+        return np.where(sets & others, sets & others, sets)
+
+    allows_anything = (given | allowed) == 0
+    left = np.where(allows_anything, np.where(fused, fused, named), within(allowed, fused))
+    was_corrected = allowed != given
+    return np.where((named == 0) | (named == allowed) | was_corrected, allowed, within(left, named))
 
 
 def likeliest_parts(dataset: "Dataset", columns: Sequence[str]) -> Iterator[pa.Table]:
@@ -44,10 +57,5 @@ def likeliest_parts(dataset: "Dataset", columns: Sequence[str]) -> Iterator[pa.T
         if persons is not None and stated.any():
             fused = persons.take(pc.index_in(part["person_id"], persons["person_id"]))
             for column, own, read in zip(sets, stated, given, strict=True):
-                allowed, agreed = part[column].to_numpy(), fused[column].fill_null(0).to_numpy()
-                left = np.where(allowed & agreed, allowed & agreed, allowed)
-                left = np.where(read | allowed, left, np.where(agreed, agreed, own))  # a label that allows any value
-                narrowed[column] = np.where(
-                    (own == 0) | (own == allowed) | (allowed != read), allowed, np.where(left & own, left & own, left)
-                )
+                narrowed[column] = _narrowed(part[column].to_numpy(), fused[column].fill_null(0).to_numpy(), own, read)
         yield with_columns(part, narrowed).select(list(dict.fromkeys([*columns, *sets])))

@@ -55,6 +55,7 @@ class SourceInfo(Model):
     ids_shared: list[str] = []  # a mark from each merge with --ids shared
     ids_separate: list[str] = []
     came_with: int = Field(default=0, exclude=True)  # during a merge: which of the datasets held it
+    listed: int = Field(default=0, exclude=True)  # during a job's merge: its place in the job file, from 1
 
     def part_files(self) -> dict[int, str]:
         return dict(zip(self.parts, self.files or [""] * len(self.parts), strict=True))

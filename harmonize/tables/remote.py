@@ -32,7 +32,9 @@ def is_url(location: str) -> bool:
 
 
 def shown(url: str) -> str:
-    """The URL without credentials or options."""
+    """A URL without its credentials or options, or a path as it is."""
+    if not is_url(url):
+        return url
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 

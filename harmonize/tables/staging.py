@@ -144,7 +144,7 @@ def staged(output: str, job: str, overwrite: bool, inputs: Sequence[Path]) -> It
     """Build a dataset in the stage; it appears at `output` when the block ends without an error."""
     place = remote.Upload(output, job) if remote.is_url(output) else _Folder(output, overwrite, inputs)
     folder, moving = place.staging, place.staging / "moving"
-    shown = remote.shown(output) if remote.is_url(output) else output
+    shown = remote.shown(output)
     with exclusively(folder, shown):
         if moving.exists() and place.published_job() == job:
             _discard(folder)

@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -15,6 +14,7 @@ from PIL import Image
 
 from harmonize import HarmonizeError, cache_root, image_facts
 from harmonize.crops import BROKEN, Box, cut, open_image
+from harmonize.disk import replacing
 
 Prepared = TypeVar("Prepared")
 
@@ -29,19 +29,14 @@ def content_key(content: bytes) -> str:
     return hashlib.blake2b(content, digest_size=12).hexdigest()
 
 
-def open_query_image(source: Path | bytes, box: str | None = None) -> Image.Image:
-    """The photo, or the part of it within a box given as LEFT,TOP,WIDTH,HEIGHT."""
-    name = "the photo" if isinstance(source, bytes) else source
+def open_query_image(source: Path | bytes) -> Image.Image:
     try:
-        image = open_image(source)
+        return open_image(source)
     except BROKEN as error:
+        name = "the photo" if isinstance(source, bytes) else source
         raise HarmonizeError(
             f"{name}: {getattr(error, 'strerror', None) or 'not a JPEG, PNG, BMP or WebP image that can be read'}"
         ) from None
-    try:
-        return cut(image, parse_box(box) if box else None)
-    except ValueError as error:
-        raise HarmonizeError(f"{name}: {error}") from None
 
 
 def parse_box(text: str) -> Box:
@@ -92,8 +87,8 @@ def _kept(piece: Image.Image, key: str) -> Path:
     path = cache_root() / "crops" / key[:2] / f"{key}.png"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        piece.save(draft := path.with_suffix(f".{os.getpid()}.tmp"), "PNG", compress_level=1)
-        draft.replace(path)
+        with replacing(path, shared=True) as draft:
+            piece.save(draft, "PNG", compress_level=1)
     return path
 
 

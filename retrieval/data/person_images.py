@@ -44,7 +44,7 @@ def person_images(
     transform: Callable[[Image], Any] | None = None,
 ) -> PersonImages:
     """One item for each image: `image`, `person`, the 0/1 `target`, and the `mask` that says where the target is known."""
-    rows, matrix = labelled_images(dataset if isinstance(dataset, Dataset) else Dataset(dataset), split, scheme)
+    rows, matrix = labelled_images(Dataset.of(dataset), split, scheme)
     places = zip(rows["file"].to_pylist(), rows["box"].to_pylist(), strict=True)
     images = PersonImages(
         [Crop(Path(file), box and tuple(box)) for file, box in places],

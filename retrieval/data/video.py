@@ -24,15 +24,20 @@ def _opened(file: Path) -> Iterator[Any]:
 
     try:
         # Only the file itself is read: a playlist in a video's clothing could name other files or hosts.
-        with file.open("rb") as content, av.open(content, "r", options={"protocol_whitelist": "none"}) as video:
+        with (
+            file.open("rb") as content,
+            av.open(content, "r", options={"protocol_whitelist": "none"}, metadata_errors="ignore") as video,
+        ):
             video.streams.video[0].thread_type = "AUTO"
             yield video
     except (av.FFmpegError, IndexError, TypeError, StopIteration) as error:
         raise OSError(f"not a video that can be read ({error})") from None
 
 
-def _upright(frame: Any) -> Image:
-    image: Image = frame.to_image()
+def _as_shown(frame: Any, video: Any) -> Image:
+    """Upright, and with square pixels: many recorders store narrow ones."""
+    stretch = video.streams.video[0].sample_aspect_ratio or 1
+    image: Image = frame.to_image(width=round(frame.width * stretch), height=frame.height)
     return image.rotate(frame.rotation, expand=True)
 
 
@@ -46,10 +51,10 @@ def frames_of(file: Path, every: float) -> Iterator[tuple[Image, float | None]]:
         for frame in video.decode(video=0):
             start = frame.time if start is None else start
             if (seconds := frame.time - start) < (latest := max(latest, seconds)) - 1:
-                raise OSError("its clock runs backwards, so its frames cannot be told apart by their times")
+                raise OSError("its clock runs backwards; `ffmpeg -i IN -c copy OUT.mp4` gives its frames one clock")
             if seconds >= due - ROUNDING:
                 due = seconds + every
-                yield _upright(frame), round(seconds, 5)
+                yield _as_shown(frame, video), round(seconds, 5)
 
 
 def frame_at(file: Path, seconds: float | None, as_stored: bool = False) -> Image:
@@ -68,6 +73,6 @@ def frame_at(file: Path, seconds: float | None, as_stored: bool = False) -> Imag
                 has_key |= frame.key_frame
                 if frame.time >= time - ROUNDING:
                     if has_key and frame.time <= time + ROUNDING:
-                        return frame.to_image() if as_stored else _upright(frame)
+                        return frame.to_image() if as_stored else _as_shown(frame, video)
                     break
     raise OSError(f"it has no frame at {seconds} s")

@@ -46,8 +46,9 @@ class Trial:
     def embedded(self, kind: str, rows: pd.DataFrame) -> list[Embedded]:
         if kind not in self._embedded:
             with progress(f"images encoded for {kind}", rows["key"].nunique()) as advance:
-                usable = [task for task in tasks(kind, rows) if len(task.queries) and len(task.gallery)]
-                self._embedded[kind] = [embed(self.model, task, self.dataset.scheme, advance) for task in usable]
+                self._embedded[kind] = [
+                    embed(self.model, task, self.dataset.scheme, advance) for task in tasks(kind, rows)
+                ]
         return self._embedded[kind]
 
     def detected(self, rows: pd.DataFrame) -> frames.Detected:

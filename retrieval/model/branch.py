@@ -8,9 +8,10 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from harmonize import HarmonizeError, Scheme
+from harmonize.progress import Advance
 from retrieval.config import BranchConfig
 from retrieval.data.images import Crop
-from retrieval.model.encoders import Advance, Encoders, Shapes
+from retrieval.model.encoders import Encoders, Shapes
 from retrieval.model.feature_cache import Features
 from retrieval.model.heads import Heads
 from retrieval.model.prompts import Prompts

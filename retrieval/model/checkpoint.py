@@ -1,6 +1,5 @@
 """Saving and loading a run, with the scheme and dictionaries that it was trained under."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -10,7 +9,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from harmonize import Dictionaries, HarmonizeError, Traces
-from harmonize.disk import write_whole
+from harmonize.disk import replacing, write_whole
 from retrieval.config import MAIN, TIMM, BranchConfig
 from retrieval.devices import best_device
 from retrieval.model.branch import Branch, PlainBranch
@@ -82,11 +81,8 @@ def changing_state(module: nn.Module) -> dict[str, Tensor]:
 
 def save_tensors(path: Path, tensors: dict[str, Tensor], metadata: dict[str, str] | None = None) -> None:
     """The file appears whole, and is never held in memory."""
-    draft = path.with_suffix(".tmp")
-    save_file({name: tensor.cpu().contiguous() for name, tensor in tensors.items()}, draft, metadata)
-    with draft.open("rb") as file:
-        os.fsync(file.fileno())
-    draft.replace(path)
+    with replacing(path) as draft:
+        save_file({name: tensor.cpu().contiguous() for name, tensor in tensors.items()}, draft, metadata)
 
 
 def save_run(folder: Path, model: Retriever, info: RunInfo, fingerprints: set[bytes]) -> None:

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from torch import Tensor, nn
 
 from harmonize import HarmonizeError
+from harmonize.progress import Advance
 from retrieval.config import EncoderSettings
 from retrieval.data import images
 from retrieval.data.images import Crop
@@ -20,7 +21,6 @@ from retrieval.model import siglip
 from retrieval.model.feature_cache import FeatureCache, Features
 from retrieval.model.pretrained import Pretrained
 
-Advance = Callable[[int], None]
 PROBE = "A tall man in a Red T-shirt."  # by its tokens, a changed tokenizer shows
 
 

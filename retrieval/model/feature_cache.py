@@ -1,7 +1,6 @@
 """Outputs of frozen encoders, kept on disk by content, so that no image or text is encoded twice."""
 
 import json
-import os
 import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from harmonize import cache_root
+from harmonize.disk import replacing
 from retrieval.data.images import content_key
 
 Features = dict[str, torch.Tensor]
@@ -55,10 +55,9 @@ class FeatureCache:
     def put(self, keys: Sequence[str], features: Features) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         shard, listed = self.folder / f"{content_key(''.join(keys).encode())}.safetensors", json.dumps(keys)
-        draft = shard.with_suffix(f".{os.getpid()}.tmp")
         features = {name: tensor.to("cpu", torch.float16).contiguous() for name, tensor in features.items()}
-        save_file(features, draft, {"keys": listed, "checksum": _checksum(listed, features)})
-        draft.replace(shard)
+        with replacing(shard, shared=True) as draft:
+            save_file(features, draft, {"keys": listed, "checksum": _checksum(listed, features)})
         self._note(shard, keys)
 
     def get(

@@ -10,11 +10,11 @@ from torch import Tensor
 
 import harmonize
 from harmonize import Dictionaries
+from harmonize.progress import Advance
 from retrieval.config import MAIN, REID
 from retrieval.data.images import Crop
 from retrieval.model.branch import LEARNT, PRETRAINED, Branch, PlainBranch
 from retrieval.model.calibration import APPEAL, KINDS, Calibration, against_appeal, appeal
-from retrieval.model.encoders import Advance
 from retrieval.model.scoring import AskedSets, Gallery, Queries, scores
 from retrieval.model.value_sets import ValueColumns
 from retrieval.rerankers.reranker import Reranker

@@ -26,6 +26,10 @@ class ValueColumns(nn.Module):
         """(B, A) bit sets -> (B, V) of 0 and 1."""
         return ((sets[:, self.attribute_of] >> self.code_of) & 1).float()
 
+    def chances(self, probabilities: Tensor, sets: Tensor) -> Tensor:
+        """(B, A): that each attribute's value lies in its set."""
+        return (probabilities * self.allowed(sets)) @ self.membership
+
     def probabilities(self, logits: Tensor) -> Tensor:
         """(B, V) -> (B, V), summing to 1 within each attribute."""
         return torch.cat([part.softmax(1) for part in logits.float().split(self.sizes, 1)], 1)

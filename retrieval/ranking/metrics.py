@@ -89,11 +89,11 @@ def detection_average_precision(frames: Iterable[tuple[Floats, Floats, Floats, F
     return float((np.arange(1, len(ranks) + 1) / ranks).sum() / max(wanted, 1)), len(ranks) / max(wanted, 1)
 
 
-def interval(values: Floats, unit: NDArray[np.int64], seed: int = 0) -> list[float]:
+def interval(values: Floats, unit: NDArray[np.int64]) -> list[float]:
     """The 95% bootstrap interval of the mean over units, in per cent."""
     _, which = np.unique(unit, return_inverse=True)
     sums, counts = np.bincount(which, values), np.bincount(which)
-    draw = np.random.default_rng(seed)
+    draw = np.random.default_rng(0)
     means = [
         sums[drawn].sum() / counts[drawn].sum()
         for drawn in (draw.integers(len(sums), size=len(sums)) for _ in range(RESAMPLES))

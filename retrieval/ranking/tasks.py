@@ -51,13 +51,15 @@ def tasks(kind: str, rows: pd.DataFrame) -> Iterator[Task]:
     for _, own in select(kind, rows).groupby("source"):
         pictures = own.drop_duplicates(["image", "key", "person_id"])
         if kind == "text":
-            yield Task(kind, own, pictures, "person_id")
+            task = Task(kind, own, pictures, "person_id")
         elif kind == "attributes":
-            yield Task(kind, own.drop_duplicates("source_labels"), pictures, "source_labels")
+            task = Task(kind, own.drop_duplicates("source_labels"), pictures, "source_labels")
         elif (is_query := pictures["role"] == "query").any():
-            yield Task(kind, pictures[is_query], pictures[~is_query], "person_id")
+            task = Task(kind, pictures[is_query], pictures[~is_query], "person_id")
         else:
-            yield Task(kind, pictures[pictures["person_id"].notna()], pictures, "person_id")
+            task = Task(kind, pictures[pictures["person_id"].notna()], pictures, "person_id")
+        if len(task.queries) and len(task.gallery):
+            yield task
 
 
 @dataclass

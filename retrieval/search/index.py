@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from harmonize import HarmonizeError
-from harmonize.disk import exclusively, write_whole
+from harmonize.disk import exclusively, replacing, write_whole
 from retrieval.model.checkpoint import Run
 from retrieval.model.scoring import Gallery
 from retrieval.model.stored import read_stored
@@ -48,6 +48,7 @@ class IndexInfo(BaseModel):
     segments: list[int] = []  # the number of items in each
     coded: int = 0  # items that the FAISS codes cover
     replaced: list[int] = []  # items whose file has since changed or gone
+    nobody: dict[str, str] = {}  # the stamps of files in which no person was found
 
 
 class Index:
@@ -141,10 +142,9 @@ class Index:
                 found = found.append_column(name, pa.ListArray.from_arrays(offsets, tensor.flatten().numpy()))
             return found
 
-        with pq.ParquetWriter(draft := path.with_name(f".{path.name}.tmp"), table(rows[:1]).schema) as writer:
+        with replacing(path) as draft, pq.ParquetWriter(draft, table(rows[:1]).schema) as writer:
             for start in range(0, len(rows), 16_384):
                 writer.write_table(table(rows[start : start + 16_384]))
-        draft.replace(path)
         return len(rows)
 
     @cached_property
@@ -173,6 +173,10 @@ class Index:
         if rows:
             self.info.replaced = sorted({*self.info.replaced, *rows})
             self._commit()
+
+    def note_nobody(self, stamps: dict[str, str]) -> None:
+        self.info.nobody = stamps
+        self._commit()
 
     def add(self, gallery: Gallery, items: pa.Table) -> None:
         segment = len(self.info.segments)

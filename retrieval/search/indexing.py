@@ -110,6 +110,7 @@ def build_index(run: Run, photos: Path, folder: Path, detector: Detector | None 
             rows_of.setdefault(name, []).append(row)
         gone = set(index.info.replaced)
         todo = [file for file in stamps if latest.get(str(file)) != stamps[file] or rows_of[str(file)][-1] in gone]
+        todo = [file for file in todo if index.info.nobody.get(str(file)) != stamps[file]]
         outdated = [row for file in todo for row in rows_of.get(str(file), []) if row not in gone]
         if not detector and outdated and index.items["box"].take(outdated).null_count < len(outdated):
             raise HarmonizeError(f"{folder}: holds these files as whole frames; pass --frames or --boxes, as before")
@@ -124,10 +125,15 @@ def build_index(run: Run, photos: Path, folder: Path, detector: Detector | None 
             segments = (
                 ([{"file": file} for file in read], gallery) for read, gallery in _embed(run.model, todo, broken)
             )
+        without_persons = set(todo)
         for items, gallery in segments:
             listed = [item | {"file": str(item["file"]), "stamp": stamps[item["file"]]} for item in items]
             index.add(gallery, pa.Table.from_pylist(listed, ITEMS))
             added += len(items)
+            without_persons -= {item["file"] for item in items}
+        searched, empty = set(map(str, todo)), without_persons - {*broken, *outside}
+        earlier = {name: own for name, own in index.info.nobody.items() if name not in searched}
+        index.note_nobody(earlier | {str(file): stamps[file] for file in sorted(empty)})
     return Added(added, len(stamps) - len(todo), broken, len(outdated), len(outside), len(removed))
 
 

@@ -18,6 +18,7 @@ def picture(index: Index, hit: int, size: tuple[int, int] | None, in_frame: bool
     """The person, or their frame with the box drawn. None if the file is no longer what was indexed."""
     (item,) = index.items.take(index.row(hit)).to_pylist()
     try:
+        # By size alone, since a copy of the same file has a new date.
         if not f"{item['stamp']} ".startswith(stamp(Path(item["file"])).split()[0] + " "):
             return None
         frame = frame_at(Path(item["file"]), item["seconds"], as_stored=not item["stamp"].endswith(UPRIGHT))

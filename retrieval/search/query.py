@@ -7,7 +7,7 @@ from typing import Literal
 from PIL.Image import Image
 
 from harmonize import HarmonizeError
-from harmonize.crops import Box, cut
+from harmonize.crops import Box, as_shown, cut
 from retrieval.data import images
 
 Verdict = Literal["fits", "unsure", "does not fit"]
@@ -23,7 +23,9 @@ class Query:
 
     def __post_init__(self) -> None:
         self.image = Path(self.image) if isinstance(self.image, str) else self.image
-        self.frame = images.open_query_image(self.image) if isinstance(self.image, Path) else self.image
+        self.frame = (
+            images.open_query_image(self.image) if isinstance(self.image, Path) else self.image and as_shown(self.image)
+        )
         try:
             self.crop = self.frame and cut(self.frame, self.box)
         except ValueError as error:

@@ -100,8 +100,7 @@ class Searcher:
 
     def _chances(self, sets: torch.Tensor, gallery: Gallery) -> torch.Tensor:
         """(G, A): that each image's value lies in the set."""
-        columns = self.run.model.columns
-        return (self.run.model.main.judged(gallery).probabilities * columns.allowed(sets)) @ columns.membership
+        return self.run.model.columns.chances(self.run.model.main.judged(gallery).probabilities, sets)
 
     def _judged_sets(self, parts: Parts, demanded: bool = False) -> torch.Tensor:
         """(1, A). What is `demanded` is each attribute, and of a description what it denies, which an embedding cannot."""

@@ -33,7 +33,7 @@ def _offsets(model: Retriever, labelled: list[Embedded]) -> Tensor:
 
         def loss() -> Tensor:
             optimiser.zero_grad()
-            chances = (columns.probabilities(logits + offsets) * columns.allowed(sets)) @ columns.membership
+            chances = columns.chances(columns.probabilities(logits + offsets), sets)
             total = CAUTION * offsets.square().sum() - (weights * chances.clamp(min=1e-6).log()).sum()
             total.backward()
             return total

@@ -53,12 +53,7 @@ def require_measurable(rows: pd.DataFrame) -> None:
 def embeddings(model: Retriever, kinds: Sequence[str], rows: pd.DataFrame) -> Embeddings:
     """For the kinds of query that the rows can measure."""
     usual, model.weights = model.weights, model.weights | {"image": dict.fromkeys(model.branches, 1.0)}  # any may count
-    found = {
-        kind: [
-            embed(model, task, model.scheme) for task in tasks(kind, rows) if len(task.queries) and len(task.gallery)
-        ]
-        for kind in kinds
-    }
+    found = {kind: [embed(model, task, model.scheme) for task in tasks(kind, rows)] for kind in kinds}
     model.weights = usual
     return {kind: own for kind, own in found.items() if len(judge([(e.task, e.scorer(model)) for e in own]).unit)}
 
@@ -116,7 +111,7 @@ def _attribute_fit(model: Retriever, embedded: list[Embedded]) -> float | None:
     fits = []
     for own in embedded if model.main.knows_attributes else ():
         sets = model.main.usable(sets_of(own.task.gallery, model.scheme, model.scheme))
-        chances = (own.gallery.probabilities * model.columns.allowed(sets)) @ model.columns.membership
+        chances = model.columns.chances(own.gallery.probabilities, sets)
         for labels, chance in zip(sets.T, chances.T, strict=True):
             fits += [
                 chance[has].mean().item()

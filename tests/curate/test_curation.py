@@ -191,3 +191,8 @@ def test_suggest_replaces_a_file_only_on_request(tmp_path):
     output = write(tmp_path / "mine.yaml", "# mine")
     assert "pass --overwrite" in run("dictionary", "suggest", CAPTIONS, "-o", output, status=2).stderr
     assert output.read_text() == "# mine"
+
+
+def test_a_corpus_with_no_known_word_gives_no_suggestion(tmp_path):
+    source = write(tmp_path / "a.txt", "the zorgle\nwith zorgle")
+    assert json.loads(run("dictionary", "suggest", source, "--json").stdout)["suggestions"] == []

@@ -7,17 +7,20 @@ import subprocess
 import sys
 import time
 
+import fsspec
 import pyarrow.fs
 import pytest
 
 import harmonize
 from harmonize import HarmonizeError
-from tests.helpers import EXAMPLES, ROOT, assert_same_tables, free_port, run, write
+from tests.helpers import EXAMPLES, ROOT, assert_same_tables, free_port, photo, run, table, write
 
 # A cluster changes signal handlers and the environment, so each lives in a process of its own.
 TWO_NODES = """
 import ipaddress, sys, psutil, harmonize
+from contextlib import nullcontext
 from harmonize.jobs.ray_engine import quiet_cluster_environment
+from harmonize.progress import shown_by
 
 with quiet_cluster_environment():
     import ray
@@ -40,7 +43,8 @@ with quiet_cluster_environment():
 
     try:
         cluster.wait_for_nodes()
-        harmonize.convert(sys.argv[1], sys.argv[2], dictionaries=sys.argv[3], engine="ray", address=cluster.address, progress=kill_once)
+        with shown_by(lambda what, total: nullcontext(kill_once)):
+            harmonize.convert(sys.argv[1], sys.argv[2], dictionaries=sys.argv[3], engine="ray", address=cluster.address)
     finally:
         cluster.shutdown()
     assert killed
@@ -69,7 +73,9 @@ def test_the_command_starts_its_own_cluster(tmp_path):
 IN_ONE_PROCESS = """
 import os, pathlib, sys, pytest, ray, harmonize
 from ray._private import ray_constants
+from contextlib import nullcontext
 from harmonize.jobs.ray_engine import quiet_cluster_environment
+from harmonize.progress import shown_by
 
 before = dict(os.environ), ray_constants.ENABLE_RAY_CLUSTER
 with quiet_cluster_environment():
@@ -79,8 +85,8 @@ with quiet_cluster_environment():
 def stop(rows):
     raise KeyboardInterrupt
 
-with pytest.raises(KeyboardInterrupt) as kept:
-    harmonize.convert(sys.argv[1], "stopped", engine="ray", progress=stop)
+with pytest.raises(KeyboardInterrupt) as kept, shown_by(lambda what, total: nullcontext(stop)):
+    harmonize.convert(sys.argv[1], "stopped", engine="ray")
 assert not ray.is_initialized()
 assert (dict(os.environ), ray_constants.ENABLE_RAY_CLUSTER) == before
 
@@ -183,3 +189,10 @@ def test_a_url_may_hold_spaces_and_any_letter(tmp_path):
     write(tmp_path / "my données/a.txt", "a man")
     harmonize.convert(f"file://{tmp_path}/my%20données/a.txt", f"file://{tmp_path}/my données/out")
     assert len(harmonize.Dataset(tmp_path / "my données/out").attributes()) == 1
+
+
+def test_images_that_come_with_a_url_are_checked_for_leaks(tmp_path):
+    store, picture = fsspec.filesystem("memory"), photo(tmp_path / "a.jpg", 1).read_bytes()
+    store.pipe({"/shop/a.jpg": picture, "/shop/b.jpg": picture})
+    store.pipe("/shop/rows.csv", b"person,image,split,text\n1,a.jpg,train,a man\n2,b.jpg,test,a man\n")
+    assert table(harmonize.convert("memory://shop", tmp_path / "out"))["split"].tolist() == ["excluded", "test"]

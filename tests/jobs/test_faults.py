@@ -13,7 +13,7 @@ import pytest
 import harmonize
 from harmonize import HarmonizeError
 from harmonize.tables import staging
-from tests.helpers import EXAMPLES, assert_same_tables, command, overlay, run, table, write
+from tests.helpers import EXAMPLES, assert_same_tables, command, on_progress, overlay, run, table, write
 
 
 @pytest.fixture(scope="module")
@@ -97,8 +97,8 @@ def test_work_is_not_reused_after_a_change(tmp_path, change):
     def interrupt(rows):
         raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt):
-        harmonize.convert(source, tmp_path / "out", dictionaries=words, progress=interrupt)
+    with pytest.raises(KeyboardInterrupt), on_progress(interrupt):
+        harmonize.convert(source, tmp_path / "out", dictionaries=words)
     write(source, "a red top") if change == "input" else write(
         words / "mine.yaml", "synonyms: {colour: {red: [flamingo]}}"
     )

@@ -155,3 +155,12 @@ def test_diff_compares_values_by_name(tmp_path):
     old, new = (convert(source, dictionaries=overlay(tmp_path, adding.format(name))) for name in ("lime", "rust"))
     found = harmonize.diff(old, new)
     assert (found.rows_changed, [(change.old, change.new) for change in found.values]) == (1, [("lime", "rust")])
+
+
+def test_a_correction_that_matched_nothing_never_reaches_a_stranger(tmp_path):
+    fixes = write(tmp_path / "fixes.csv", "person_id,attribute,value\n7,hat,yes")
+    shop = harmonize.convert(
+        write(tmp_path / "a/shop.csv", "person,text\n1,a man"), tmp_path / "shop", corrections=fixes
+    )
+    merged = harmonize.merge([shop, convert(write(tmp_path / "b/lobby.csv", "person,text\n7,a boy"))], tmp_path / "all")
+    assert table(merged)["hat"].tolist() == [-1, -1]

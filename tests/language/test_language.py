@@ -258,3 +258,7 @@ def test_explain_keeps_markup_as_text_and_imports_nothing_heavy():
 def test_the_wrong_kind_of_argument_is_refused(function, argument):
     with pytest.raises(harmonize.HarmonizeError, match="takes one"):
         getattr(harmonize, function)(argument)
+
+
+def test_texts_may_come_from_a_generator():
+    assert [reading.labels for reading in harmonize.extract_many(text for text in ["a man"])] == [{"gender": "male"}]

@@ -74,7 +74,7 @@ def test_index_with_own_boxes_and_search_by_a_box(sample, trained, sequence, tmp
     hits = json.loads(run("search", tmp_path / "index", *arguments, program="retrieval").stdout)
     assert sorted((Path(hit["file"]).name, hit["box"][0]) for hit in hits) == [("000002.jpg", 110), ("000003.jpg", 10)]
     with pytest.raises(HarmonizeError, match="outside the 160 x 96"):
-        retrieval.open_query_image(sequence / "img1/000001.jpg", "500,0,9,9")
+        retrieval.Query(image=sequence / "img1/000001.jpg", box=(500, 0, 9, 9))
 
 
 def test_boxes_as_a_spreadsheet_saves_them(sequence, tmp_path):
@@ -270,3 +270,9 @@ def test_a_transformers_detector_keeps_the_person_class_only(tmp_path):
         assert [found.box for found in retrieval.load_detector(str(tmp_path))(frame(0), tmp_path)] == [
             (40, 24, 80, 48)
         ] * count
+
+
+def test_a_frame_with_nobody_in_it_is_searched_once(trained, sequence, tmp_path):
+    detector = AtThePlaces(*(("000002", box) for box in BOXES))
+    counts = [retrieval.build_index(trained, sequence / "img1", tmp_path / "index", detector) for _ in range(2)]
+    assert [(own.added, own.already_there) for own in counts] == [(6, 0), (0, 3)]

@@ -177,3 +177,11 @@ def test_codes_for_a_width_that_four_does_not_divide(trained, tmp_path, monkeypa
     with index_module.open_for_adding(tmp_path, trained) as index:
         index.drop((vectors @ vectors[7]).topk(100).indices.tolist())
     assert len(index_module.Index(tmp_path).candidates(vectors[7:8], 1)) == 5
+
+
+def test_a_query_image_may_be_in_any_mode(indexed, trained):
+    photo = retrieval.open_query_image(indexed / "query.png")
+    hits = [
+        Searcher(indexed / "index", trained).search(Query(image=own), top=1) for own in (photo, photo.convert("RGBA"))
+    ]
+    assert hits[0] == hits[1]

@@ -9,10 +9,11 @@ from retrieval import open_query_image
 from retrieval.data.video import frame_at, frames_of
 
 
-def film(file, codec, first=0, rotation=0):
+def film(file, codec, first=0, rotation=0, stretch=1):
     """Four seconds. The left half gets brighter with each frame."""
     with av.open(file, "w") as video:
         stream = video.add_stream(codec, rate=25, width=64, height=32, bit_rate=500_000)
+        video.metadata["title"], stream.codec_context.sample_aspect_ratio = "Camera", Fraction(stretch)
         if rotation:
             stream.set_display_rotation(rotation)
         for number in range(100):
@@ -52,3 +53,9 @@ def test_a_clock_that_starts_again_is_reported(tmp_path):
     (joined := tmp_path / "b.ts").write_bytes(2 * film(tmp_path / "a.ts", "mpeg2video").read_bytes())
     with pytest.raises(OSError, match="runs backwards"):
         list(frames_of(joined, 1))
+
+
+def test_narrow_pixels_are_widened_and_a_tag_may_be_in_any_encoding(tmp_path):
+    file = film(tmp_path / "recorder.avi", "mpeg4", stretch=2)
+    file.write_bytes(file.read_bytes().replace(b"Camera", b"Cam\xe9ra"))
+    assert {image.size for image, _ in frames_of(file, 1)} == {(128, 32)}

@@ -126,3 +126,9 @@ def test_mot_with_other_frame_names_and_a_linked_sequence(tmp_path):
     write(tmp_path / "MOT/a/img1/00000002.png", "x")
     (tmp_path / "MOT/b").symlink_to(tmp_path / "elsewhere")
     assert table(convert(tmp_path / "MOT"))["image"].tolist() == ["a/img1/00000002.png", "b/img1/000002.jpg"]
+
+
+def test_mot_from_cvat_numbers_its_own_classes(tmp_path):
+    write(tmp_path / "job/gt/gt.txt", "1,1,11,21,30,60,1,1,1\n1,2,51,21,30,60,1,2,1\n")
+    write(tmp_path / "job/gt/labels.txt", "car\nPerson\n")
+    assert table(convert(tmp_path / "job"))["person_id"].fillna("-").tolist() == ["-", "mot:job/2"]

@@ -1,4 +1,4 @@
-"""Coded labels: of persons, in lists and in labelling tools' exports, and crosswalks drafted for them."""
+"""Coded labels: of persons and in lists, and crosswalks drafted for them."""
 
 import numpy as np
 import pandas as pd
@@ -7,16 +7,8 @@ from scipy.io import savemat
 
 import harmonize
 from harmonize import HarmonizeError
-from harmonize.curate.drafting import draft, write_draft
-from tests import coded
 from tests.coded import SHOP, cells
 from tests.helpers import convert, known, overlay, photo, run, table, write
-
-
-def drafted(source, **options):
-    folder = source.parent / ".drafted"
-    write_draft(folder, draft(str(source), harmonize.ReadOptions(**options), harmonize.Dictionaries.load()))
-    return convert(source, dictionaries=folder, **options)
 
 
 @pytest.mark.parametrize("together", [True, False])
@@ -99,82 +91,6 @@ def test_a_list_of_labels_needs_a_crosswalk(tmp_path):
     assert "has 2 numbers" in table(dataset, "rejected").loc[0, "reason"]
 
 
-def coco_export(folder):
-    boxes = [
-        {
-            "id": n,
-            "image_id": n,
-            "category_id": 1,
-            "bbox": [2, 4, 20, 40],
-            "attributes": {"track_id": 0, "occluded": bool(n), "gender": "female", "top_color": "navy"},
-        }
-        for n in (0, 1)
-    ]
-    images = [{"id": n, "file_name": f"frame_00000{n}.png"} for n in (0, 1)]
-    write(
-        folder / "annotations/instances_default.json",
-        {"categories": [{"id": 1, "name": "Person"}], "images": images, "annotations": boxes},
-    )
-
-
-def cvat_export(folder):
-    said = '<attribute name="gender">female</attribute><attribute name="top_color">navy</attribute><attribute name="x">__undefined__</attribute>'
-    boxes = "".join(
-        f'<box frame="{n}" outside="{n // 2}" xtl="2" ytl="4" xbr="22" ybr="44">{said}</box>' for n in range(3)
-    )
-    write(
-        folder / "annotations.xml",
-        f'<annotations><version>1.1</version><track id="0" label="person">{boxes}</track></annotations>',
-    )
-
-
-@pytest.mark.parametrize("export", [coco_export, cvat_export])
-def test_tracks_are_persons_and_their_attributes_vote_once(tmp_path, export):
-    frames = [photo(tmp_path / f"job/images/frame_00000{n}.png", n) for n in (0, 1)]
-    export(tmp_path / "job")
-    dataset = drafted(tmp_path / "job")
-    assert (coded.pictures(dataset), list(table(dataset)["box"][0])) == (frames, [2, 4, 20, 40])
-    assert dataset.persons()[["person_id", "rows", "gender", "torso_color", "gender_support"]].to_numpy().tolist() == [
-        ["job:0", 2, "female", "blue", 1]
-    ]
-
-
-def test_tracks_of_two_videos_are_strangers_and_broken_xml_is_named(tmp_path):
-    for video in "ab":
-        cvat_export(tmp_path / "jobs" / video)
-    assert table(convert(tmp_path / "jobs"))["person_id"].nunique() == 2
-    with pytest.raises(HarmonizeError, match="broken XML"):
-        convert(write(tmp_path / "a.xml", "<annotations><version>1.1</version><track"))
-
-
-def test_label_studio(tmp_path):
-    def choice(name, *values, **more):
-        return {
-            "id": "r",
-            "from_name": name,
-            "type": "choices",
-            "value": {"choices": list(values), **more},
-            "original_width": 200,
-            "original_height": 100,
-        }
-
-    box = {"x": 10, "y": 10, "width": 20, "height": 50}
-    tasks = [
-        {"id": 1, "data": {"image": "/data/upload/1/a.png"}, "annotations": [{"result": [choice("gender", "Female"), choice("wears", "Hat", "Glasses")]}, {"was_cancelled": True, "result": []}]},
-        {"id": 2, "data": {"image": "/data/upload/1/b.png"}, "annotations": [{"result": [choice("gender", "Male", **box)]}]},
-    ]  # fmt: skip
-    dataset = drafted(write(tmp_path / "export.json", tasks))
-    assert cells(dataset, "image", "person_id", "gender", "hat", "glasses") == [
-        ["upload/1/a.png", "-", "female", "yes", "yes"],
-        ["upload/1/b.png", "-", "male", "-", "-"],
-    ]
-    assert list(table(dataset)["box"][1]) == [20, 10, 40, 50]
-    flat = [{"id": 5, "annotator": 1, "annotation_id": 9, "image": "a.png", "gender": "Male"}]
-    assert cells(convert(write(tmp_path / "min.json", flat)), "person_id", "source_labels") == [
-        ["-", '{"gender":"Male"}']
-    ]
-
-
 def test_a_draft_counts_every_value_and_guesses_no_code(tmp_path):
     rows = 'a.png,1,1,2,"navy: #1",Asian\nb.png,0,0,1,unsure,white\n'
     file = write(tmp_path / "codes.csv", "image,upperBodyRed,Female,hat,top_color,race\n" + rows)
@@ -200,18 +116,3 @@ def test_a_labels_own_word_counts_where_nothing_narrows_its_set(tmp_path):
 def test_a_list_with_the_labels_names_above_it(tmp_path):
     file = write(tmp_path / "a.txt", "3\nMale Hat\n1.jpg 1 -1\n2.jpg -1 1\n3.jpg 1 1\n")
     assert cells(convert(file), "image", "source_labels")[0] == ["1.jpg", '{"Male":"1","Hat":"-1"}']
-
-
-def test_coco_with_a_folder_for_each_split(tmp_path):
-    for split in ("train", "test"):
-        photo(tmp_path / "set" / split / "a.png", split)
-        box = {"id": 1, "image_id": 1, "category_id": 1, "bbox": [1, 1, 20, 40]}
-        write(
-            tmp_path / "set" / split / "_annotations.coco.json",
-            {
-                "categories": [{"id": 1, "name": "person"}],
-                "images": [{"id": 1, "file_name": "a.png"}],
-                "annotations": [box],
-            },
-        )
-    assert cells(convert(tmp_path / "set"), "image", "split") == [["test/a.png", "test"], ["train/a.png", "train"]]

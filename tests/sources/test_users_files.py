@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 
 import openpyxl
 import pandas as pd
@@ -116,9 +117,12 @@ def test_merged_cells_cover_their_rows_and_a_sheet_with_no_header_is_named(tmp_p
         )
     )
     book["A"].merge_cells("A2:A3")
+    book["A"].append([4, "a girl"])
+    book["A"].append([5])
+    book["A"].merge_cells("B5:B6")
     book.save(tmp_path / "a.xlsx")
     dataset = convert(tmp_path / "a.xlsx")
-    assert cells(dataset, "person_id") == [["a:1"], ["a:1"], ["-"]]
+    assert cells(dataset, "person_id") == [["a:1"], ["a:1"], ["-"], ["a:4"], ["a:5"]]
     assert dataset.manifest.sources[0].files_skipped == ["a.xlsx, sheet More"]
 
 
@@ -134,3 +138,44 @@ def test_a_path_through_the_parent_folder_counts_under_its_image_root(tmp_path):
     image = photo(tmp_path / "crops/a.png", 1)
     file = write(tmp_path / "labels/a.csv", "image,text\n../crops/a.png,a man")
     assert coded.pictures(convert(file, image_root=str(image.parent))) == [image]
+
+
+def test_letters_that_first_occur_after_the_sample_are_utf_8(tmp_path, monkeypatch):
+    monkeypatch.setattr("harmonize.sources.files.ENCODING_SAMPLE", 100)
+    dataset = convert(write(tmp_path / "a.csv", "text\n" + "a man\n" * 50 + "he isn’t wearing a hat\n"))
+    assert cells(dataset, "text", "hat")[-1] == ["he isn’t wearing a hat", "no"]
+
+
+def test_a_link_that_loops_is_read_once_and_a_name_that_is_no_text_is_named(tmp_path):
+    photo(tmp_path / "set/0001/a.jpg", 1)
+    (tmp_path / "set/0001/up").symlink_to("..")
+    assert cells(convert(tmp_path / "set"), "image") == [["0001/a.jpg"]]
+    write(tmp_path / "set" / os.fsdecode(b"caf\xe9.jpg"), "x")
+    with pytest.raises(harmonize.HarmonizeError, match=r"caf.*not UTF-8"):
+        convert(tmp_path / "set")
+
+
+def test_a_folder_named_like_a_known_dataset_is_still_checked_for_leaks(tmp_path):
+    for name in ("train/0001_a.jpg", "test/0002_a.jpg"):
+        photo(tmp_path / "prw" / name, "the same")
+    assert sorted(table(convert(tmp_path / "prw"))["split"]) == ["excluded", "test"]
+
+
+def test_a_test_sheet_in_a_training_file_is_never_drawn_anew(tmp_path):
+    sheets = {"people": [["pid", "text"], [1, "a man"]], "test": [["pid", "text"], [2, "a boy"]]}
+    with pytest.raises(harmonize.HarmonizeError, match="--ignore-splits"):
+        convert(write(tmp_path / "train.xlsx", workbook(sheets)), split="80/10/10")
+
+
+def test_our_own_table_can_be_split_anew(sample, tmp_path):
+    harmonize.export(sample / "out/pedes", "csv", tmp_path / "rows.csv")
+    rows = table(convert(tmp_path / "rows.csv", ignore_splits=True, split="80/10/10"))
+    were_test = table(sample / "out/pedes").query("split == 'test'")["record_id"]
+    assert "train" in set(rows.loc[rows["record_id"].isin(were_test), "split"])
+
+
+@pytest.mark.parametrize(("to", "scheme", "name"), [("csv", "market-1501", "a.csv"), ("huggingface", None, "hub")])
+def test_an_export_in_other_codes_is_not_read_as_ours(sample, tmp_path, to, scheme, name):
+    harmonize.export(sample / "out/market", to, tmp_path / name, scheme=scheme)
+    with pytest.raises(harmonize.HarmonizeError, match="holds the codes of"):
+        convert(next(tmp_path.rglob("*.parquet"), tmp_path / name))

@@ -7,14 +7,14 @@ const photo = document.querySelector("#marking img");
 // The address holds the whole search, and all else is drawn from it.
 const asked = () => new URLSearchParams(location.search);
 const pairs = () => (asked().get("attributes") ?? "").split(/[ ,]+/).filter(Boolean);
-let newest = 0;
+let newest = 0, drawn = null;
 
 function go(changes) {
   const next = asked();
   for (const [name, value] of Object.entries({ text: form.text.value.trim(), top: "", ...changes })) {
     if (value === "") next.delete(name); else next.set(name, value);
   }
-  if (`${next}` !== `${asked()}`) history.pushState(null, "", `?${next}`);
+  if (`${next}` !== `${asked()}`) history[history.state?.hit ? "replaceState" : "pushState"](null, "", `?${next}`);
   return search();
 }
 
@@ -39,7 +39,9 @@ function open(hit, seen = hit) {
       element("button", { onclick: () => open(hit, other) }, person(other), other.seconds === null ? nameOf(other) : clock(other.seconds))));
   }
   $("like").onclick = () => { dialog.close(); scrollTo(0, 0); go({ like: seen.id, text: "", attributes: "", photo: "", box: "", rerank: "" }); };
-  if (!dialog.open) dialog.showModal();
+  if (dialog.open) return;
+  history.pushState({ hit: true }, "");  // so that Back closes it
+  dialog.showModal();
 }
 
 function card(hit) {
@@ -76,6 +78,7 @@ function drawForm(query) {
 
 async function search() {
   const query = asked(), own = ++newest, top = Number(query.get("top") ?? PAGE);
+  drawn = location.search;
   drawForm(query);
   let answer = { hits: [], understood: { attributes: {}, notes: [] } }, fault = "";
   if (["text", "attributes", "photo", "like"].some((name) => query.get(name))) {
@@ -124,7 +127,8 @@ $("marking").onpointerdown = (down) => {
 };
 $("close").onclick = () => dialog.close();
 dialog.onclick = ({ target }) => target === dialog && dialog.close();
-addEventListener("popstate", () => { dialog.close(); search(); });
+dialog.onclose = () => history.state?.hit && history.back();
+addEventListener("popstate", () => { dialog.close(); if (location.search !== drawn) search(); });
 
 search();
 call("api/health").then(({ persons, frames, rerank, attributes }) => {
