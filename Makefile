@@ -13,7 +13,7 @@ demo: .venv/.base
 	$(BIN)/harmonize suspects out/demo
 
 test: lint
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 # The base install, with each library at its lower bound.
 test-oldest:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from harmonize import Scheme
-from retrieval.model.encoders import Advance
+from harmonize.progress import Advance
 from retrieval.model.retriever import Retriever
 from retrieval.ranking.tasks import Embedded, Task, embed, shared_codes
 from retrieval.rerankers.company import Company, Frames, Rows

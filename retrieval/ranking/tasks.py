@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from harmonize import Scheme
+from harmonize.progress import Advance
 from retrieval.data.rows import sets_of
-from retrieval.model.encoders import Advance
 from retrieval.model.retriever import Retriever
 from retrieval.model.scoring import Gallery, Queries
 from retrieval.ranking.metrics import Outcomes, outcomes, rank_matches

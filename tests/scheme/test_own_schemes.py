@@ -50,7 +50,7 @@ def test_a_set_maps_to_the_union_of_its_images(images, bits):
     from harmonize.scheme.values import Attribute, ValueSet
 
     own = ValueSet("x", ("a", "b", "c"))
-    attribute = Attribute("x", own, images=tuple(own.bits(image) if image else 0 for image in images))
+    attribute = Attribute("x", own, set_of_code=tuple(own.bits(image) if image else 0 for image in images))
     possible = {
         value for code, image in enumerate(images) if bits >> code & 1 for value in (image or "a|b|c").split("|")
     }
