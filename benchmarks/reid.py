@@ -15,10 +15,8 @@ PEER = "peers=[timm/mobilenetv3_large_100.ra_in1k]"
 ARMS = {
     "triplet": ["losses={triplet: 1, rpc: 0}"],
     "rpc": ["losses={triplet: 0, rpc: 1}"],
-    "rpc-wide": ["losses={triplet: 0, rpc: 1}", "margin=0.7"],
     "oim": ["losses={triplet: 0, rpc: 0, oim: 1}"],
     "mutual": ["losses={triplet: 1, rpc: 0, mutual: 1}", PEER],
-    "mutual-strong": ["losses={triplet: 1, rpc: 0, mutual: 3}", PEER],
 }
 
 
