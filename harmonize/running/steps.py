@@ -60,7 +60,7 @@ def _check_names(output: Path, merged: Dataset) -> None:
     """Splits are drawn from ids, and ids hold the source's name: a new name would move test persons into training."""
     earlier = read_manifest(output).sources if (output / MANIFEST).exists() else []
     for source in merged.manifest.sources:
-        was = {old.name for old in earlier if (old.folder, old.files[:1]) == (source.folder, source.files[:1])}
+        was = {old.name for old in earlier if old.sha256 == source.sha256}
         if was and source.name not in was and source.assigned_split and "source" not in source.options:
             raise HarmonizeError(
                 f"{output} was left as it was, since the source {min(was)} would become {source.name} and its splits would "
