@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import torch
@@ -18,6 +19,8 @@ import harmonize
 import retrieval
 from benchmarks.measure import seconds
 from examples import make_sample, make_tiny_model
+from harmonize.progress import Advance, shown_by
+from retrieval.config import Config
 from retrieval.devices import best_device
 from retrieval.search.indexing import photos_in
 
@@ -69,37 +72,39 @@ def _plain_loops(
     return train, index
 
 
+def _timed_training(dataset: harmonize.Dataset, folder: Path, config: Config) -> tuple[retrieval.Run, float]:
+    """The run, and the seconds that a step takes in the second half, when compilation is over."""
+    marks: list[float] = []
+
+    def note_steps(what: str, total: int | None) -> AbstractContextManager[Advance]:
+        return nullcontext(lambda done: marks.append(time.perf_counter()) if what == "main steps" else None)
+
+    with shown_by(note_steps):
+        run = retrieval.train(dataset, folder, config)
+    later = marks[len(marks) // 2 :]
+    return run, (later[-1] - later[0]) / (len(later) - 1)
+
+
 def main(folder: Path, tiny: bool) -> None:
-    batch, steps = (16, 10) if tiny else (retrieval.load_config("gpu").data.batch_size, 60)
+    batch, steps = (16, 10) if tiny else (retrieval.load_config("gpu").data.batch_size, 40)
     make_sample.make(folder, persons=60 if tiny else 900)
     make_tiny_model.make(folder)
     encoder, dataset = folder / "tiny-siglip", harmonize.convert(folder / "captions", folder / "dataset")
     if not tiny:
         _full_size(encoder)
-    overrides = [
-        f"image_encoder={encoder}",
-        f"text_encoder={encoder}",
-        f"steps={2 * steps}",
-        f"validate_every={steps}",
-        "epochs=null",
-    ]
+    overrides = [f"image_encoder={encoder}", f"text_encoder={encoder}", f"steps={3 * steps}", "epochs=null"]
     overrides += ["gna_steps=0", "reid={pretrained: false, steps: 2, context_steps: 0}"]
     overrides += ["layers=[1]", "image_size=[32, 32]", f"batch_size={batch}", "reid=null"] * tiny
-    marks: list[float] = []  # the second half of the run is timed, validation included, compilation not
-    run = retrieval.train(
-        dataset,
-        folder / "run",
-        retrieval.load_config("gpu", None, overrides),
-        report=lambda said: marks.append(time.perf_counter()) if said.startswith("main step") else None,
-    )
+    run, step = _timed_training(dataset, folder / "run", retrieval.load_config("gpu", None, overrides))
     if torch.cuda.is_available():
         print(f"training held {torch.cuda.max_memory_reserved() / 2**30:.1f} GiB at most")
     files = photos_in(folder / "market")
     plain_train, plain_index = _plain_loops(encoder, files, dataset.table("attributes")["text"].to_pylist(), batch)
     plain_train(2)
+    run.model.embed_images([retrieval.open_query_image(files[0])])  # neither side is timed while it loads its networks
     print("on", torch.cuda.get_device_name() if torch.cuda.is_available() else "the processor")
     for what, images, ours, plain in (
-        ("training", batch * steps, marks[-1] - marks[-2], seconds(lambda: plain_train(steps))),
+        ("training", batch * steps, steps * step, seconds(lambda: plain_train(steps))),
         (
             "indexing",
             len(files),
