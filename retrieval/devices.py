@@ -30,10 +30,12 @@ def best_device() -> torch.device:
 
 @cache
 def half_precision(kind: str) -> torch.dtype | None:
-    """A processor without instructions for bfloat16 emulates it, several times slower than float32."""
+    """On a processor, bfloat16 beats float32 only with AMX or with AMD's AVX-512. Intel's AVX-512 runs it at half the speed."""
     if kind == "cuda":
         return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
-    return torch.bfloat16 if any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16"))) else None
+    has = torch.cpu.get_capabilities().get
+    is_amd = has("sse4a")
+    return torch.bfloat16 if has("amx_bf16") or (is_amd and has("avx512_bf16")) else None
 
 
 def mixed_precision(device: torch.device) -> AbstractContextManager[object]:

@@ -6,6 +6,7 @@ from PIL import Image
 
 import retrieval
 from retrieval.data import images
+from retrieval.devices import half_precision
 from retrieval.model.encoders import Encoders
 from retrieval.model.feature_cache import FeatureCache
 from tests.helpers import photo, write
@@ -46,3 +47,17 @@ def test_a_box_is_read_without_its_frame(tmp_path):
     expected = Image.open(frame).crop((2, 4, 22, 44)).tobytes()
     frame.unlink()
     assert images.load(found.crop).tobytes() == expected
+
+
+@pytest.mark.parametrize(
+    ("abilities", "precision"),
+    [
+        ("avx512_bf16", None),
+        ("sse4a", None),
+        ("avx512_bf16 sse4a", torch.bfloat16),
+        ("avx512_bf16 amx_bf16", torch.bfloat16),
+    ],
+)
+def test_a_processor_gets_bfloat16_only_where_that_is_faster(monkeypatch, abilities, precision):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: dict.fromkeys(abilities.split(), True))
+    assert half_precision.__wrapped__("cpu") == precision
