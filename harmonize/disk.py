@@ -48,7 +48,8 @@ def exclusively(folder: Path, shown: object) -> AbstractContextManager[object]:
 
 def _leads_back(folder: Path) -> bool:
     """A link to a folder on the way here, or above one."""
-    return folder.is_symlink() and any(above.resolve().is_relative_to(folder.resolve()) for above in folder.parents)
+    way = Path(os.path.abspath(folder)).parents if folder.is_symlink() else ()  # noqa: PTH100  (it drops `..`, and keeps links)
+    return any(above.resolve().is_relative_to(folder.resolve()) for above in way)
 
 
 def walk(folder: Path) -> list[str]:

@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from harmonize.cells import from_text
 from harmonize.claims import NO_SPAN, Claims
 from harmonize.columns import CORRECTION, RECORD_COLUMNS
 from harmonize.disk import write_whole
@@ -41,7 +40,8 @@ def read_corrections(location: Location | None, scheme: Scheme) -> list[Correcti
         return []
     path, found = Path(location), []
     for line, cells in read_columns(path, ("attribute", "value"), ("person_id", "image", "source")):
-        attribute, value, person, image, source = map(from_text, cells)
+        # People type an apostrophe to keep an id such as 007 as text in a spreadsheet.
+        attribute, value, person, image, source = (cell.removeprefix("'") for cell in cells)
         try:
             if not (person or image):
                 raise HarmonizeError("it names neither a `person_id` nor an `image`")

@@ -91,7 +91,7 @@ def _join_by_name(groups: Groups[int], sources: Sequence[SourceInfo]) -> None:
 
 
 def _oldest(inputs: list[SourceInfo], merged: Counter[int]) -> SourceInfo:
-    """Names that differ by their numbers alone say which came first, or else a job's list. Files grow, so last it is the smallest."""
+    """A job's list says which came first, or else names that differ by their numbers alone. Files grow, so last it is the smallest."""
     are_numbered = len({re.sub(r"\d+", "0", source.name) for source in inputs}) == 1
 
     def age(source: SourceInfo) -> tuple[object, ...]:
@@ -99,8 +99,8 @@ def _oldest(inputs: list[SourceInfo], merged: Counter[int]) -> SourceInfo:
         return (
             not source.is_known_dataset,
             -merged[source.came_with],
-            numbers,
             source.listed,
+            numbers,
             source.rows_in + source.repeated,
             source.name,
         )

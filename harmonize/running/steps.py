@@ -64,7 +64,7 @@ def _check_names(output: Path, merged: Dataset) -> None:
         if was and source.name not in was and source.assigned_split and "source" not in source.options:
             raise HarmonizeError(
                 f"{output} was left as it was, since the source {min(was)} would become {source.name} and its splits would "
-                "be drawn anew. List new files after the old ones, or pass --overwrite to accept that"
+                f"be drawn anew. List new files after the old ones, or give it `source: {min(was)}`, or pass --overwrite to accept that"
             )
 
 

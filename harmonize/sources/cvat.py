@@ -73,14 +73,24 @@ class _Task(NamedTuple):
         frames = range(start, stop + 1) if size == stop + 1 - start else range(0)
         return _Task(meta.findtext(".//mode") == "annotation", frames)
 
-    def by_frame(self, names: list[str]) -> dict[int, str]:
+    def by_frame(self, names: list[str], file: Path) -> dict[int, str]:
         """A frame's number is its position, from 0. Only CVAT's own file names are sure to hold it."""
         numbered = {int(match[1]): name for name in names if (match := re.search(r"(\d+)\.\w+$", name))}
         in_order = names if self.is_of_images else [numbered[number] for number in sorted(numbered)]
-        if len(in_order) == len(self.frames):
+        is_whole = len(in_order) == len(self.frames)
+        # The file does not say whether its task put 10.jpg before 2.jpg.
+        is_clear = not self.is_of_images or names == sorted(
+            names, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(20), name)
+        )
+        if is_whole and is_clear:
             return dict(zip(self.frames, in_order, strict=True))
         if self.is_of_images and not all(_OWN_NAME.match(name) for name in names):
-            raise ValueError("its tracks do not name their images; export the task as CVAT for images")
+            cause = (
+                "their order is unclear" if is_whole else f"the {len(names):,} that are there are not known to be all"
+            )
+            raise HarmonizeError(
+                f"{file}: its tracks do not name their images, and {cause}; export the task as CVAT for images"
+            )
         return numbered
 
 
@@ -98,7 +108,7 @@ def _marks(file: Path, root: Path, video: str | None, splits: dict[str, str]) ->
     def frame_image(subset: str, frame: int) -> str:
         if subset not in frames:
             where = there(f"{subset}/{folder}", folder)
-            frames[subset] = {at: where + name for at, name in task.by_frame(images_under(root / where)).items()}
+            frames[subset] = {at: where + name for at, name in task.by_frame(images_under(root / where), file).items()}
         return frames[subset].get(frame, f"{folder}frame_{frame:06}.png")
 
     for number, holder in enumerate(_elements(file)):

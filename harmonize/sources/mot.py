@@ -12,7 +12,8 @@ from harmonize.sources.splits import split_among
 
 KIND = "mot"
 IMAGES = "img1"
-PEDESTRIAN = (1, -1)  # MOT15 has no classes, and other numbers in that column
+NO_CLASS = -1
+PEDESTRIAN = (1, NO_CLASS)  # MOT15 has no classes, and other numbers in that column
 LATER_COLUMNS = 9  # MOT16 and later end in class and visibility
 
 
@@ -44,7 +45,12 @@ def _person_classes(file: Path, dictionaries: Dictionaries) -> Collection[int]:
     if not (labels := file.with_name("labels.txt")).exists():
         return PEDESTRIAN
     with open_text(labels) as lines:
-        return {number for number, name in enumerate(lines, 1) if name.strip().lower() in dictionaries.person_classes}
+        found = {number for number, name in enumerate(lines, 1) if name.strip().lower() in dictionaries.person_classes}
+    if not found:
+        raise HarmonizeError(
+            f"{labels}: names no class of persons; `person_classes` in a dictionary lists the classes that are"
+        )
+    return {*found, NO_CLASS}
 
 
 def read(path: Path, options: ReadOptions, dictionaries: Dictionaries) -> Source:

@@ -66,13 +66,14 @@ def _record(cells: dict[str, Any]) -> Record:
     )
 
 
-def _check_codes(file: str, keys: set[str], dictionaries: Dictionaries) -> None:
+def _check_codes(file: str, keys: set[str], first: Any, dictionaries: Dictionaries) -> None:
     """Some exports have our columns too, but other codes in them."""
     scheme, present = dictionaries.scheme, set(map(field_key, keys))
     ours = set(map(field_key, [*RECORD_COLUMNS, *scheme]))
     others = ((name, fields_of(entry)) for name, entry in dictionaries.sources.items())
     coded_as = [name for name, fields in others if fields <= present and fields - ours]
-    if other := "Hugging Face" if "image_path" in keys else next(iter(coded_as), None):
+    is_for_the_hub = "image_path" in keys and isinstance(first, dict) and not isinstance(first.get("image"), str)
+    if other := "Hugging Face" if is_for_the_hub else next(iter(coded_as), None):
         raise HarmonizeError(
             f"{file}: this export holds the codes of {other}; read back the dataset, or a plain `--to csv` export"
         )
@@ -84,7 +85,7 @@ def _check_codes(file: str, keys: set[str], dictionaries: Dictionaries) -> None:
 
 def _batch(name: str, file: str, unit: str, rows: list[tuple[int, Any]], dictionaries: Dictionaries) -> Records:
     keys, scheme = {key for _, row in rows if isinstance(row, dict) for key in row}, dictionaries.scheme
-    _check_codes(file, keys, dictionaries)
+    _check_codes(file, keys, rows[0][1], dictionaries)
     stored = Stored(name, {a: [] for a in scheme if {a, a + ANY} & keys}, {column: [] for column in _KEPT})
     out = Records(len(rows), [], stored=stored)
     for place, row in rows:

@@ -164,3 +164,11 @@ def test_a_correction_that_matched_nothing_never_reaches_a_stranger(tmp_path):
     )
     merged = harmonize.merge([shop, convert(write(tmp_path / "b/lobby.csv", "person,text\n7,a boy"))], tmp_path / "all")
     assert table(merged)["hat"].tolist() == [-1, -1]
+
+
+def test_an_id_may_have_a_spreadsheets_apostrophe(tmp_path):
+    fixes = write(tmp_path / "fixes.csv", "person_id,attribute,value\n'007,hat,no")
+    dataset = harmonize.convert(
+        write(tmp_path / "a.csv", "person,text\n007,a man"), tmp_path / "out", corrections=fixes
+    )
+    assert table(dataset)["hat"].tolist() == [1]

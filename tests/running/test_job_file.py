@@ -174,9 +174,9 @@ def test_a_frame_with_two_persons_and_a_box_outside(tmp_path):
     assert harmonize.export(dataset, "reid", tmp_path / "reid").rows == 1
 
 
-@pytest.mark.parametrize("later", ["spring/people.csv", "autumn/window.csv"])
+@pytest.mark.parametrize("later", ["spring/people.csv", "autumn/window.csv", "autumn/people-0.csv"])
 def test_a_later_file_never_redraws_the_splits(tmp_path, later):
-    """The first is a stranger of the same name, and the second a smaller file with mostly the same rows."""
+    """The first is a stranger of the same name, and the others smaller files with mostly the same rows."""
 
     def people(numbers, verb="wears"):
         return "person,text\n" + "".join(f"{n},a man who {verb} a red coat and has {n} coins\n" for n in numbers)
@@ -188,7 +188,7 @@ def test_a_later_file_never_redraws_the_splits(tmp_path, later):
         return dict(table(tmp_path / "out")[["source_person_id", "split"]].to_numpy())
 
     write(tmp_path / "autumn/people.csv", people(range(1, 41)))
-    write(tmp_path / later, people(range(10, 42)) if "window" in later else people(range(101, 131), "has on"))
+    write(tmp_path / later, people(range(10, 42)) if "autumn" in later else people(range(101, 131), "has on"))
     harmonize.run(listing("autumn/people.csv"))
     before = splits()
     with pytest.raises(harmonize.HarmonizeError, match="source people would become"):

@@ -1,7 +1,9 @@
 import numpy as np
+import pytest
 from scipy.io import savemat
 
 import harmonize
+from harmonize import HarmonizeError
 from tests.coded import pictures
 from tests.helpers import convert, table, write
 
@@ -132,3 +134,6 @@ def test_mot_from_cvat_numbers_its_own_classes(tmp_path):
     write(tmp_path / "job/gt/gt.txt", "1,1,11,21,30,60,1,1,1\n1,2,51,21,30,60,1,2,1\n")
     write(tmp_path / "job/gt/labels.txt", "car\nPerson\n")
     assert table(convert(tmp_path / "job"))["person_id"].fillna("-").tolist() == ["-", "mot:job/2"]
+    write(tmp_path / "job/gt/labels.txt", "car\nworker\n")
+    with pytest.raises(HarmonizeError, match="person_classes"):
+        convert(tmp_path / "job")

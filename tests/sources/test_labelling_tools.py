@@ -133,9 +133,10 @@ def test_cvats_frame_1_is_the_second_picture(tmp_path, mode, body, images):
     assert cells(convert(cvat_task(tmp_path / "job", mode, body, *images)), "image") == [images[-1:]]
 
 
-def test_tracks_over_an_incomplete_set_of_images_are_refused(tmp_path):
+@pytest.mark.parametrize("images", [["000001.jpg"], ["2.jpg", "10.jpg"]])
+def test_tracks_over_images_that_are_incomplete_or_in_no_clear_order_are_refused(tmp_path, images):
     with pytest.raises(HarmonizeError, match="CVAT for images"):
-        convert(cvat_task(tmp_path / "job", "annotation", TRACK, "000001.jpg"))
+        convert(cvat_task(tmp_path / "job", "annotation", TRACK, *images))
 
 
 def test_a_turned_box_becomes_the_box_round_it(tmp_path):
@@ -185,3 +186,16 @@ def test_a_named_text_column_an_id_with_a_dash_and_a_shape_that_is_no_box(tmp_pa
     dataset = convert(cvat_task(tmp_path / "job", "annotation", body), text_column="notes")
     assert cells(dataset, "person_id", "gender") == [["job:-Mx7", "male"]]
     assert table(dataset, "rejected")["reason"].tolist() == ["it has no box"]
+
+
+def test_label_studios_one_minimal_box_is_read_and_a_polygon_is_rejected_whole(tmp_path):
+    box = {"x": 10, "y": 10, "width": 20, "height": 50, "original_width": 200, "original_height": 100}
+    record = {"id": 1, "annotator": 1, "annotation_id": 9, "image": "a.png", "caption": "a man", "label": [box]}
+    assert list(table(convert(write(tmp_path / "min.json", [record])))["box"][0]) == [20, 10, 40, 50]
+    tasks = [
+        {"data": {"image": "a.png"}, "annotations": [{"result": [{"id": "r", "from_name": "caption", "type": "textarea", "value": value}]}]}
+        for value in ({"text": ["a man"]}, {"text": ["a red coat"], "points": [[1, 1]]})
+    ]  # fmt: skip
+    dataset = convert(write(tmp_path / "full.json", tasks))
+    assert cells(dataset, "text") == [["a man"]]
+    assert "a red coat" in table(dataset, "rejected").loc[0, "row"]

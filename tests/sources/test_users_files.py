@@ -179,3 +179,16 @@ def test_an_export_in_other_codes_is_not_read_as_ours(sample, tmp_path, to, sche
     harmonize.export(sample / "out/market", to, tmp_path / name, scheme=scheme)
     with pytest.raises(harmonize.HarmonizeError, match="holds the codes of"):
         convert(next(tmp_path.rglob("*.parquet"), tmp_path / name))
+
+
+def test_a_link_to_the_working_folder_is_no_loop(tmp_path, monkeypatch):
+    photo(tmp_path / "set/a.jpg", 1)
+    (tmp_path / "set/more").symlink_to(photo(tmp_path / "store/b.jpg", 2).parent)
+    monkeypatch.chdir(tmp_path / "store")
+    assert cells(harmonize.convert("../set", tmp_path / "out"), "image") == [["a.jpg"], ["more/b.jpg"]]
+
+
+def test_our_own_table_may_gain_a_column_of_paths(sample, tmp_path):
+    harmonize.export(sample / "out/pedes", "csv", file := tmp_path / "rows.csv")
+    pd.read_csv(file).assign(image_path="elsewhere").to_csv(file, index=False)
+    assert len(table(convert(file))) == len(table(sample / "out/pedes"))
