@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 OLDEST_TESTS := tests/running tests/jobs/test_subsets.py tests/sources/test_coded_sources.py
 
-.PHONY: demo test lint test-oldest
+.PHONY: demo test pytest lint test-oldest
 
 demo: .venv/.base
 	$(BIN)/harmonize explain "A tall man in a navy jacket over a white t-shirt, with dark pants and no hat."
@@ -12,7 +12,11 @@ demo: .venv/.base
 	$(BIN)/harmonize run examples/job.yaml --overwrite
 	$(BIN)/harmonize suspects out/demo
 
-test: lint
+# Side by side, since mypy uses only one core.
+test: .venv/.all
+	$(MAKE) --jobs 2 lint pytest
+
+pytest: .venv/.all
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 # The base install, with each library at its lower bound.

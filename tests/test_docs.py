@@ -31,7 +31,7 @@ def test_commands_and_python_run(tmp_path, monkeypatch):
             else:
                 subprocess.run(["bash", "-ec", part], check=True)
     for script in filter(None, ("\n".join(blocks(page, "python")) for page in PAGES)):
-        subprocess.run([sys.executable, "-c", script], check=True)
+        exec(script, {"__name__": "__main__"})
     assert "photo-" in (tmp_path / "out/hits.html").read_text()
 
 

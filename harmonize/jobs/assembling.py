@@ -13,7 +13,7 @@ from harmonize.persons.same_source import identify
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.tables.manifest import SourceInfo
 from harmonize.tables.parts import to_parquet, with_columns
-from harmonize.tables.sql import Connection, connect, store
+from harmonize.tables.sql import Connection, store
 from harmonize.tables.staging import Stage
 
 _TURN = r"~\d+$"  # ends the id of a row that is like an earlier one
@@ -70,26 +70,24 @@ def _rewrite(db: Connection, stage: Stage, part: int, old_name: str, name: str, 
     return len(repeats)
 
 
-def assemble(stage: Stage, sources: Sequence[SourceInfo], dictionaries: Dictionaries, threads: int) -> None:
+def assemble(db: Connection, stage: Stage, sources: Sequence[SourceInfo], dictionaries: Dictionaries) -> None:
     """Fill the stage's `data`, and bring the sources' names and counts up to date."""
     old_names = [source.name for source in sources]
-    with connect({table: stage.read_files(table) for table in ("attributes", "images")}, stage.scratch, threads) as db:
-        identify(db, sources, dictionaries)
-        _number_alike(db, sources)
-        changed = {
-            part
-            for (part,) in db.sql("SELECT file_index FROM repeats UNION SELECT file_index FROM renumbered").fetchall()
-        }
-        keep_name = {source.name for source, old in zip(sources, old_names, strict=True) if source.name == old}
-        for source, old_name in zip(sources, old_names, strict=True):
-            # Splits that were drawn under another name would contradict the source's own.
-            has_joined = source.name != old_name and source.name in keep_name
-            for part in source.parts:
-                if source.name == old_name and part not in changed:
-                    for table in ROW_TABLES:
-                        stage.keep(table, part)
-                    continue
-                repeats = _rewrite(db, stage, part, old_name, source.name, has_joined)
-                source.repeated += repeats
-                source.rows -= repeats
-                source.rows_in -= repeats
+    identify(db, sources, dictionaries)
+    _number_alike(db, sources)
+    changed = {
+        part for (part,) in db.sql("SELECT file_index FROM repeats UNION SELECT file_index FROM renumbered").fetchall()
+    }
+    keep_name = {source.name for source, old in zip(sources, old_names, strict=True) if source.name == old}
+    for source, old_name in zip(sources, old_names, strict=True):
+        # Splits that were drawn under another name would contradict the source's own.
+        has_joined = source.name != old_name and source.name in keep_name
+        for part in source.parts:
+            if source.name == old_name and part not in changed:
+                for table in ROW_TABLES:
+                    stage.keep(table, part)
+                continue
+            repeats = _rewrite(db, stage, part, old_name, source.name, has_joined)
+            source.repeated += repeats
+            source.rows -= repeats
+            source.rows_in -= repeats

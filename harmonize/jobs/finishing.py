@@ -21,7 +21,7 @@ from harmonize.tables.fusion import fuse
 from harmonize.tables.manifest import Correction, Manifest, Part, SourceInfo
 from harmonize.tables.parts import UNCOVERED_KEPT, to_parquet
 from harmonize.tables.schemas import schemas
-from harmonize.tables.sql import Connection, connect
+from harmonize.tables.sql import Connection, connect, view
 from harmonize.tables.staging import Stage
 
 
@@ -69,8 +69,11 @@ def finish(
     """Safe to run again after a kill, since all is made from the parts as they were read."""
     threads = threads or workers
     fingerprint_images(stage, sources, workers)
-    assemble(stage, sources, dictionaries, threads)
-    with connect({table: stage.files(table) for table in ("attributes", "images")}, stage.scratch, threads) as db:
+    tables = ("attributes", "images")
+    with connect({table: stage.read_files(table) for table in tables}, stage.scratch, threads) as db:
+        assemble(db, stage, sources, dictionaries)
+        for table in tables:
+            view(db, table, stage.files(table))
         if split:
             splits.assign(db, sources, split, seed)
         if _ids_are_unchecked(stage, sources):

@@ -1,4 +1,5 @@
-"""What ties rows together. Each kind of evidence is a query for (key, node, source); nodes that share a key are tied.
+"""What ties rows together. Each kind of evidence gives queries for (key, node, source); nodes that share a key are tied.
+One that cannot apply gives none, since planning its queries would take much of a small job's time.
 
 A node is a source's person, or else an image that stands for itself.
 """
@@ -18,6 +19,7 @@ from harmonize.tables.manifest import SourceInfo
 from harmonize.tables.parts import from_rows
 from harmonize.tables.sql import Connection, listed, quoted, store
 
+Marks = Iterable[tuple[SourceInfo, Iterable[str]]]
 ANONYMOUS = "row "
 NODE = f"coalesce(source_person_id, '{ANONYMOUS}' || coalesce(source || ':' || image, annotation_id))"
 LOCAL_ID = "substr(source_person_id, length(source) + 2)"
@@ -75,27 +77,35 @@ def store_near_copies(db: Connection, name: str) -> None:
         DROP TABLE distinct_images""")
 
 
-def store_marks(db: Connection, name: str, marks: Iterable[tuple[SourceInfo, Iterable[str]]]) -> None:
+def store_marks(db: Connection, name: str, marks: Marks) -> None:
     """Make a table (file_index, mark, spans), by which a query knows something of each row's input."""
     rows = [(part, mark, source.ids_may_span) for source, own in marks for mark in own for part in source.parts]
     schema = pa.schema([("file_index", pa.int64()), ("mark", pa.string()), ("spans", pa.bool_())])
     store(db, name, from_rows(rows, schema))
 
 
-def _marked(marks: str, key: str, where: str = "true") -> str:
-    return f"""SELECT mark || ' ' || {key} AS key, {NODE} AS node, source
-               FROM (SELECT file_index, source, source_person_id, person_id, image, annotation_id, text FROM attributes)
-               JOIN {marks} USING (file_index) WHERE {where}"""
+def _has(db: Connection, rows: str) -> bool:
+    return bool(db.sql(f"SELECT 1 FROM {rows} LIMIT 1").fetchall())
+
+
+def _marked(db: Connection, marks: Marks, key: str, where: str = "true") -> Iterator[str]:
+    """Rows are tied if they have one key, and their inputs one mark. The query must be run before the next is asked for."""
+    if marked := [(source, kept) for source, own in marks if (kept := list(own))]:
+        store_marks(db, "marked", marked)
+        yield f"""SELECT mark || ' ' || {key} AS key, {NODE} AS node, source
+                  FROM (SELECT file_index, source, source_person_id, person_id, image, annotation_id, text FROM attributes)
+                  JOIN marked USING (file_index) WHERE {where}"""
 
 
 def by_name_rules(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionaries) -> str:
     """Proof: what the dictionaries' rules read out of file names and ids."""
     db.execute("CREATE OR REPLACE TABLE named (key VARCHAR, node VARCHAR, source VARCHAR)")
+    has_paths = _has(db, "attributes WHERE image IS NOT NULL")
     for kind, entry in dictionaries.sources.items():
         for link in entry.links:
             names = [source.name for source in sources if link.on == "image" or source.kind == kind]
             column = _LINKED_COLUMN[link.on]
-            if not names:
+            if not names or (link.on == "image" and not has_paths):
                 continue
             try:
                 db.execute(
@@ -108,34 +118,36 @@ def by_name_rules(db: Connection, sources: Sequence[SourceInfo], dictionaries: D
     return "FROM named"
 
 
-def by_shared_ids(db: Connection, sources: Sequence[SourceInfo], key: str = LOCAL_ID) -> str:
+def by_shared_ids(db: Connection, sources: Sequence[SourceInfo], key: str = LOCAL_ID) -> Iterator[str]:
     """Proof: the user's word, given with --ids shared."""
-    store_marks(db, "sharing", ((source, source.ids_shared) for source in sources))
-    return _marked("sharing", key)
+    return _marked(db, ((source, source.ids_shared) for source in sources), key)
 
 
-def by_earlier_merge(db: Connection, sources: Sequence[SourceInfo]) -> str:
+def by_earlier_merge(db: Connection, sources: Sequence[SourceInfo]) -> Iterator[str]:
     """Proof, found in format 1 from images that may be gone."""
     merged = [s for s in sources if any(o.came_with == s.came_with and o.name != s.name for o in sources)]
-    store_marks(db, "merged", ((source, [str(source.came_with)]) for source in merged))
-    return _marked("merged", "person_id")
+    return _marked(db, ((source, [str(source.came_with)]) for source in merged), "person_id")
 
 
-# Proof. A wide image may be a scene, a box may hold more than one person, and a broken file may be an error page.
-BY_IDENTICAL_CROP = "SELECT content AS key, node, source FROM pictured WHERE box IS NULL AND width <= height"
-BY_NEAR_COPY = """SELECT one || ' ' || other AS key, node, source
-                  FROM (SELECT one, other, unnest([one, other]) AS content FROM copies) JOIN pictured USING (content)"""
+def by_identical_crop(db: Connection) -> Iterator[str]:
+    """Proof. A wide image may be a scene, a box may hold more than one person, and a broken file may be an error page."""
+    if _has(db, "images"):
+        yield "SELECT content AS key, node, source FROM pictured WHERE box IS NULL AND width <= height"
 
 
 def by_one_image(db: Connection, sources: Sequence[SourceInfo]) -> Iterator[str]:
-    """Doubt: the same bytes, the same path in a source, or under one root."""
-    yield "SELECT content AS key, node, source FROM pictured"
-    yield "SELECT hash(source, image, box) AS key, node, source FROM pictured"
-    roots = [source.image_root for source in sources]
-    sharing = [source for source in sources if source.image_root and roots.count(source.image_root) > 1]
-    store_marks(db, "roots", ((source, [source.image_root or ""]) for source in sharing))
-    if sharing:
-        yield "SELECT hash(mark, image, box) AS key, node, source FROM pictured JOIN roots USING (file_index)"
+    """Doubt: the same bytes, a near copy, the same path in a source, or under one root."""
+    if _has(db, "images"):
+        yield "SELECT content AS key, node, source FROM pictured"
+    if _has(db, "copies"):
+        yield """SELECT one || ' ' || other AS key, node, source
+                 FROM (SELECT one, other, unnest([one, other]) AS content FROM copies) JOIN pictured USING (content)"""
+    if _has(db, "attributes WHERE image IS NOT NULL"):
+        yield "SELECT hash(source, image, box) AS key, node, source FROM pictured"
+        roots = [source.image_root for source in sources]
+        if sharing := [source for source in sources if source.image_root and roots.count(source.image_root) > 1]:
+            store_marks(db, "roots", ((source, [source.image_root or ""]) for source in sharing))
+            yield "SELECT hash(mark, image, box) AS key, node, source FROM pictured JOIN roots USING (file_index)"
     if any(source.images_outside_root for source in sources):
         yield _by_outside_path(db, sources)
 
@@ -153,11 +165,10 @@ BY_LOOSE_ID = f"""SELECT (source, {LOOSE_ID}) AS key, source_person_id AS node, 
                   FROM (SELECT DISTINCT source, source_person_id FROM attributes WHERE source_person_id IS NOT NULL)"""
 
 
-def by_one_file(db: Connection, sources: Sequence[SourceInfo]) -> str:
+def by_one_file(db: Connection, sources: Sequence[SourceInfo]) -> Iterator[str]:
     """Doubt: one file that was read twice, in ways that give other rows."""
     twice = [s for s in sources if s.folder and any(o.sha256 == s.sha256 and o.name != s.name for o in sources)]
-    store_marks(db, "twice", ((source, [source.sha256]) for source in twice))
-    return _marked("twice", "coalesce(image, text)", "text IS NOT NULL")
+    return _marked(db, ((source, [source.sha256]) for source in twice), "coalesce(image, text)", "text IS NOT NULL")
 
 
 def by_numbering(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionaries) -> Iterator[str]:
@@ -170,11 +181,12 @@ def by_numbering(db: Connection, sources: Sequence[SourceInfo], dictionaries: Di
     marks = (
         [f for f in own if s.ids_may_span or len(holders[f]) > 1] for s, own in zip(sources, families, strict=True)
     )
-    store_marks(db, "kin", zip(sources, marks, strict=True))
-    yield _marked("kin", f"if(spans, regexp_replace({LOOSE_ID}, '^.*/', ''), {LOOSE_ID})")
+    yield from _marked(
+        db, zip(sources, marks, strict=True), f"if(spans, regexp_replace({LOOSE_ID}, '^.*/', ''), {LOOSE_ID})"
+    )
     # Where test counts its persons afresh, val may still have been cut from train.
-    store_marks(db, "by_split", ((s, [s.name]) for s in sources if s.options.get("ids_within") == "split"))
-    yield _marked("by_split", f"regexp_replace({LOCAL_ID}, '^val/', 'train/')")
+    by_split = ((s, [s.name]) for s in sources if s.options.get("ids_within") == "split")
+    yield from _marked(db, by_split, f"regexp_replace({LOCAL_ID}, '^val/', 'train/')")
     own_files = [source for source in sources if not source.is_known_dataset]
-    store_marks(db, "own", ((source, [""]) for source in own_files if len({s.name for s in own_files}) > 1))
-    yield _marked("own", LOOSE_ID, f"regexp_matches({LOOSE_ID}, {quoted(_DISTINCTIVE)})")
+    anywhere = ((source, [""]) for source in own_files if len({s.name for s in own_files}) > 1)
+    yield from _marked(db, anywhere, LOOSE_ID, f"regexp_matches({LOOSE_ID}, {quoted(_DISTINCTIVE)})")

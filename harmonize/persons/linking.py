@@ -1,6 +1,6 @@
 """Who is who. Proof makes nodes one person; proof and doubt alike put them in one circle, which shares a split."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from itertools import permutations
 
@@ -17,14 +17,15 @@ EXAMPLES = 50
 Tie = list[list[str]]  # [node, source] for each member
 
 
-def _ties(db: Connection, query: str) -> list[Tie]:
+def _ties(db: Connection, queries: Iterable[str]) -> Iterator[Tie]:
     """In sorted order, so that the order of the datasets does not matter."""
-    found = db.sql(f"""
-        WITH keys AS NOT MATERIALIZED ({query})
-        SELECT DISTINCT list(DISTINCT [node, source] ORDER BY [node, source]) AS members FROM keys
-        WHERE key IN (SELECT key FROM keys GROUP BY key HAVING min(hash(node)) < max(hash(node)))
-        GROUP BY key ORDER BY members""")
-    return [members for (members,) in found.fetchall()]
+    for query in queries:
+        found = db.sql(f"""
+            WITH keys AS NOT MATERIALIZED ({query})
+            SELECT DISTINCT list(DISTINCT [node, source] ORDER BY [node, source]) AS members FROM keys
+            WHERE key IN (SELECT key FROM keys GROUP BY key HAVING min(hash(node)) < max(hash(node)))
+            GROUP BY key ORDER BY members""")
+        yield from (members for (members,) in found.fetchall())
 
 
 class _Persons:
@@ -64,13 +65,12 @@ def _doubtful_ids(db: Connection, sources: Sequence[SourceInfo], dictionaries: D
     apart: dict[str, set[str]] = {}
     for source in sources:
         apart.setdefault(source.name, set()).update(source.ids_separate)
-    for query in evidence.by_numbering(db, sources, dictionaries):
-        for tie in _ties(db, query):
-            names = {source for _, source in tie}
-            if len(names) > 1 and set.intersection(*(apart[name] for name in names)):
-                yield from ([member for member in tie if member[1] == name] for name in sorted(names))
-            else:
-                yield tie
+    for tie in _ties(db, evidence.by_numbering(db, sources, dictionaries)):
+        names = {source for _, source in tie}
+        if len(names) > 1 and set.intersection(*(apart[name] for name in names)):
+            yield from ([member for member in tie if member[1] == name] for name in sorted(names))
+        else:
+            yield tie
 
 
 def _count_images(db: Connection, links: Links) -> None:
@@ -90,23 +90,22 @@ def link(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionari
     evidence.store_near_copies(db, "copies")
     persons, circles, links = _Persons(), Groups[str](), Links(unlinkable=_unlinkable(sources, dictionaries))
 
-    def doubt(ties: list[Tie]) -> list[Tie]:
+    def doubt(ties: Iterable[Tie]) -> None:
         for tie in ties:
             circles.join(node for node, _ in tie)
-        return ties
 
-    def prove(query: str) -> int:
-        ties = doubt(_ties(db, query))
+    def prove(queries: Iterable[str]) -> int:
+        doubt(ties := list(_ties(db, queries)))
         return sum(persons.join(tie) for tie in ties if len({source for _, source in tie}) > 1)
 
-    links.by_name = prove(evidence.by_name_rules(db, sources, dictionaries))
+    links.by_name = prove([evidence.by_name_rules(db, sources, dictionaries)])
     if len({source.name for source in sources}) > 1:
         links.by_id = prove(evidence.by_shared_ids(db, sources))
-        links.by_bytes = prove(evidence.BY_IDENTICAL_CROP) + prove(evidence.by_earlier_merge(db, sources))
+        links.by_bytes = prove(evidence.by_identical_crop(db)) + prove(evidence.by_earlier_merge(db, sources))
         doubt(_ties(db, evidence.by_shared_ids(db, sources, evidence.LOOSE_ID)))
         doubt(_ties(db, evidence.by_one_file(db, sources)))
-    for query in (*evidence.by_one_image(db, sources), evidence.BY_NEAR_COPY, evidence.BY_LOOSE_ID):
-        doubt(_ties(db, query))
+    doubt(_ties(db, evidence.by_one_image(db, sources)))
+    doubt(_ties(db, [evidence.BY_LOOSE_ID]))
     without_ids = deepcopy(circles)
     for tie in _doubtful_ids(db, sources, dictionaries):
         links.doubtful_ids += len({circles.root(node) for node, _ in tie}) > 1

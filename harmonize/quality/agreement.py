@@ -38,14 +38,18 @@ def confusions(db: Connection, sources: Sequence[str], scheme: Scheme) -> Confus
         largest AS (FROM sized QUALIFY row_number() OVER (PARTITION BY person ORDER BY persons DESC, voice) <= {REFERENCES + 1})
         SELECT a.voice AS source, b.voice AS reference FROM sized a JOIN largest b USING (person) WHERE a.voice != b.voice
         GROUP BY a.voice, b.voice QUALIFY row_number() OVER (PARTITION BY a.voice ORDER BY count(*) DESC, b.voice) <= {REFERENCES}""")
+    names = list(scheme)
+    ours, theirs = (", ".join(f'{side}."{name}{ANY}"' for name in names) for side in "ab")
+    counts = db.sql(f"""
+        SELECT *, count(*) FROM (
+            SELECT a.voice AS source, b.voice AS reference, unnest(range({len(names)})) AS number,
+                   unnest([{ours}]) AS ours, unnest([{theirs}]) AS theirs
+            FROM compared c JOIN voices a ON a.voice = c.source JOIN voices b ON b.voice = c.reference AND b.person = a.person)
+        WHERE theirs != 0 GROUP BY ALL ORDER BY ALL""")
     found: Confusions = defaultdict(Counter)
-    for name in scheme:
-        query = f"""SELECT a.voice, b.voice, a."{name}{ANY}", b."{name}{ANY}", count(*)
-                    FROM compared c JOIN voices a ON a.voice = c.source JOIN voices b ON b.voice = c.reference AND b.person = a.person
-                    WHERE b."{name}{ANY}" != 0 GROUP BY ALL ORDER BY ALL"""
-        for source, reference, ours, theirs, persons in db.sql(query).fetchall():
-            found[source, reference, name][ours, theirs] = persons
-    return dict(sorted(found.items(), key=lambda item: item[0][:2]))
+    for source, reference, number, said, labelled, persons in counts.fetchall():
+        found[source, reference, names[number]][said, labelled] = persons
+    return dict(found)
 
 
 def summarise(found: Confusions) -> list[Agreement]:
