@@ -38,11 +38,12 @@ class Claims(NamedTuple):
     def join(several: Sequence["Claims"]) -> "Claims":
         if len(several) == 1:
             return several[0]
-        rules: list[str] = []
-        columns = [np.zeros((6, 0), np.int64)]
+        # Each name once: Arrow writes stray bytes into a file whose dictionary repeats a value.
+        rules = list(dict.fromkeys(rule for claims in several for rule in claims.rules))
+        columns, number = [np.zeros((6, 0), np.int64)], {rule: at for at, rule in enumerate(rules)}
         for claims in several:
-            columns.append(np.stack([*claims[:5], claims.rule + len(rules)]))
-            rules += claims.rules
+            renumbered = np.array([number[rule] for rule in claims.rules], np.int64)
+            columns.append(np.stack([*claims[:5], renumbered[claims.rule]]))
         joined = np.concatenate(columns, axis=1)
         row, attribute, mask, start, end, rule = joined[:, np.lexsort((joined[1], joined[0]))]
         return Claims(row, attribute, mask, start, end, rule, rules)

@@ -14,6 +14,8 @@ from harmonize import Dictionaries
 from tests.helpers import EXAMPLES, ROOT, overlay, run
 
 PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").rglob("*.md")])
+# The `trained` fixture runs the same settings in full.
+BRIEFLY = [f"--set={setting}" for setting in ("steps=20", "gna_steps=5", "reid.steps=20", "reid.context_steps=4")]
 
 
 def blocks(page, language):
@@ -27,7 +29,8 @@ def test_commands_and_python_run(tmp_path, monkeypatch):
     for script in (script for page in PAGES for script in blocks(page, "sh")):
         for part in filter(str.strip, re.split(r"^((?:harmonize|retrieve) .*)", script, flags=re.M)):
             if program := {"harmonize": "harmonize", "retrieve": "retrieval"}.get(part.split()[0]):
-                run(*shlex.split(part, comments=True)[1:], program=program)
+                arguments = shlex.split(part, comments=True)[1:]
+                run(*arguments, *BRIEFLY * (arguments[0] == "train"), program=program)
             else:
                 subprocess.run(["bash", "-ec", part], check=True)
     for script in filter(None, ("\n".join(blocks(page, "python")) for page in PAGES)):

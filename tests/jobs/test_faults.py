@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 
+import pyarrow.parquet as pq
 import pytest
 
 import harmonize
@@ -168,3 +169,11 @@ def test_a_draft_left_by_a_kill_is_not_published(tmp_path):
     write(tmp_path / ".out.staging/data/persons/.part-000007.parquet.tmp", "cut")
     harmonize.convert(EXAMPLES / "captions.csv", tmp_path / "out")
     assert {path.suffix for path in (tmp_path / "out/persons").iterdir()} == {".parquet"}
+
+
+def test_two_runs_write_the_same_bytes(large, tmp_path):
+    harmonize.convert(large[0], tmp_path / "again")
+    for file in large[1].rglob("*.parquet"):
+        assert file.read_bytes() == (tmp_path / "again" / file.relative_to(large[1])).read_bytes()
+    rules = pq.read_metadata(large[1] / "evidence/part-000000.parquet").row_group(0).column(6)
+    assert (rules.path_in_schema, "RLE_DICTIONARY" in rules.encodings) == ("rule", True)
