@@ -12,7 +12,7 @@ from harmonize.disk import write_whole
 from harmonize.persons.evidence import LOOSE_ID, store_marks
 from harmonize.tables.manifest import SourceInfo
 from harmonize.tables.parts import to_parquet, with_columns
-from harmonize.tables.sql import Connection, store
+from harmonize.tables.sql import Connection, has_rows, store
 from harmonize.tables.staging import Stage
 
 _OF_THE_LABEL = ("annotation_id", "origin", "text", "source_labels")
@@ -83,7 +83,7 @@ def spread_labels(db: Connection, stage: Stage, sources: Sequence[SourceInfo]) -
     db.execute(f"""
         CREATE TABLE given AS SELECT file_index, record_id, source, person_id, camera, source_labels, {LOOSE_ID} AS loose FROM attributes
         WHERE origin = 'label' AND image IS NULL AND person_id IS NOT NULL AND source_labels IS NOT NULL""")
-    if not db.sql("FROM given LIMIT 1").fetchall():
+    if not has_rows(db, "given"):
         return
     _pair(db, sources)
     used = db.sql(

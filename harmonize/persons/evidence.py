@@ -17,7 +17,7 @@ from harmonize.persons.near_copies import near_copies
 from harmonize.scheme.dictionaries import Dictionaries
 from harmonize.tables.manifest import SourceInfo
 from harmonize.tables.parts import from_rows
-from harmonize.tables.sql import Connection, listed, quoted, store
+from harmonize.tables.sql import Connection, has_rows, listed, quoted, store
 
 Marks = Iterable[tuple[SourceInfo, Iterable[str]]]
 ANONYMOUS = "row "
@@ -84,23 +84,19 @@ def store_marks(db: Connection, name: str, marks: Marks) -> None:
     store(db, name, from_rows(rows, schema))
 
 
-def _has(db: Connection, rows: str) -> bool:
-    return bool(db.sql(f"SELECT 1 FROM {rows} LIMIT 1").fetchall())
-
-
-def _marked(db: Connection, marks: Marks, key: str, where: str = "true") -> Iterator[str]:
-    """Rows are tied if they have one key, and their inputs one mark. The query must be run before the next is asked for."""
+def _marked(db: Connection, table: str, marks: Marks, key: str, where: str = "true") -> Iterator[str]:
+    """Rows are tied if they have one key, and their inputs one mark."""
     if marked := [(source, kept) for source, own in marks if (kept := list(own))]:
-        store_marks(db, "marked", marked)
+        store_marks(db, table, marked)
         yield f"""SELECT mark || ' ' || {key} AS key, {NODE} AS node, source
                   FROM (SELECT file_index, source, source_person_id, person_id, image, annotation_id, text FROM attributes)
-                  JOIN marked USING (file_index) WHERE {where}"""
+                  JOIN {table} USING (file_index) WHERE {where}"""
 
 
 def by_name_rules(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionaries) -> str:
     """Proof: what the dictionaries' rules read out of file names and ids."""
     db.execute("CREATE OR REPLACE TABLE named (key VARCHAR, node VARCHAR, source VARCHAR)")
-    has_paths = _has(db, "attributes WHERE image IS NOT NULL")
+    has_paths = has_rows(db, "attributes WHERE image IS NOT NULL")
     for kind, entry in dictionaries.sources.items():
         for link in entry.links:
             names = [source.name for source in sources if link.on == "image" or source.kind == kind]
@@ -120,29 +116,29 @@ def by_name_rules(db: Connection, sources: Sequence[SourceInfo], dictionaries: D
 
 def by_shared_ids(db: Connection, sources: Sequence[SourceInfo], key: str = LOCAL_ID) -> Iterator[str]:
     """Proof: the user's word, given with --ids shared."""
-    return _marked(db, ((source, source.ids_shared) for source in sources), key)
+    return _marked(db, "sharing", ((source, source.ids_shared) for source in sources), key)
 
 
 def by_earlier_merge(db: Connection, sources: Sequence[SourceInfo]) -> Iterator[str]:
     """Proof, found in format 1 from images that may be gone."""
     merged = [s for s in sources if any(o.came_with == s.came_with and o.name != s.name for o in sources)]
-    return _marked(db, ((source, [str(source.came_with)]) for source in merged), "person_id")
+    return _marked(db, "merged", ((source, [str(source.came_with)]) for source in merged), "person_id")
 
 
 def by_identical_crop(db: Connection) -> Iterator[str]:
     """Proof. A wide image may be a scene, a box may hold more than one person, and a broken file may be an error page."""
-    if _has(db, "images"):
+    if has_rows(db, "images"):
         yield "SELECT content AS key, node, source FROM pictured WHERE box IS NULL AND width <= height"
 
 
 def by_one_image(db: Connection, sources: Sequence[SourceInfo]) -> Iterator[str]:
     """Doubt: the same bytes, a near copy, the same path in a source, or under one root."""
-    if _has(db, "images"):
+    if has_rows(db, "images"):
         yield "SELECT content AS key, node, source FROM pictured"
-    if _has(db, "copies"):
+    if has_rows(db, "copies"):
         yield """SELECT one || ' ' || other AS key, node, source
                  FROM (SELECT one, other, unnest([one, other]) AS content FROM copies) JOIN pictured USING (content)"""
-    if _has(db, "attributes WHERE image IS NOT NULL"):
+    if has_rows(db, "attributes WHERE image IS NOT NULL"):
         yield "SELECT hash(source, image, box) AS key, node, source FROM pictured"
         roots = [source.image_root for source in sources]
         if sharing := [source for source in sources if source.image_root and roots.count(source.image_root) > 1]:
@@ -168,7 +164,9 @@ BY_LOOSE_ID = f"""SELECT (source, {LOOSE_ID}) AS key, source_person_id AS node, 
 def by_one_file(db: Connection, sources: Sequence[SourceInfo]) -> Iterator[str]:
     """Doubt: one file that was read twice, in ways that give other rows."""
     twice = [s for s in sources if s.folder and any(o.sha256 == s.sha256 and o.name != s.name for o in sources)]
-    return _marked(db, ((source, [source.sha256]) for source in twice), "coalesce(image, text)", "text IS NOT NULL")
+    return _marked(
+        db, "twice", ((source, [source.sha256]) for source in twice), "coalesce(image, text)", "text IS NOT NULL"
+    )
 
 
 def by_numbering(db: Connection, sources: Sequence[SourceInfo], dictionaries: Dictionaries) -> Iterator[str]:
@@ -182,11 +180,11 @@ def by_numbering(db: Connection, sources: Sequence[SourceInfo], dictionaries: Di
         [f for f in own if s.ids_may_span or len(holders[f]) > 1] for s, own in zip(sources, families, strict=True)
     )
     yield from _marked(
-        db, zip(sources, marks, strict=True), f"if(spans, regexp_replace({LOOSE_ID}, '^.*/', ''), {LOOSE_ID})"
+        db, "kin", zip(sources, marks, strict=True), f"if(spans, regexp_replace({LOOSE_ID}, '^.*/', ''), {LOOSE_ID})"
     )
     # Where test counts its persons afresh, val may still have been cut from train.
     by_split = ((s, [s.name]) for s in sources if s.options.get("ids_within") == "split")
-    yield from _marked(db, by_split, f"regexp_replace({LOCAL_ID}, '^val/', 'train/')")
+    yield from _marked(db, "by_split", by_split, f"regexp_replace({LOCAL_ID}, '^val/', 'train/')")
     own_files = [source for source in sources if not source.is_known_dataset]
     anywhere = ((source, [""]) for source in own_files if len({s.name for s in own_files}) > 1)
-    yield from _marked(db, anywhere, LOOSE_ID, f"regexp_matches({LOOSE_ID}, {quoted(_DISTINCTIVE)})")
+    yield from _marked(db, "own", anywhere, LOOSE_ID, f"regexp_matches({LOOSE_ID}, {quoted(_DISTINCTIVE)})")

@@ -25,6 +25,10 @@ def listed(texts: Iterable[str]) -> str:
     return f"[{', '.join(map(quoted, texts))}]::VARCHAR[]"
 
 
+def has_rows(connection: Connection, rows: str) -> bool:
+    return bool(connection.sql(f"SELECT 1 FROM {rows} LIMIT 1").fetchall())
+
+
 def store(connection: Connection, name: str, table: pa.Table) -> None:
     connection.register("arriving", table)
     connection.execute(f"CREATE OR REPLACE TABLE {name} AS FROM arriving")
