@@ -34,11 +34,9 @@ def data_commands(inputs: Inputs, parser_rate: float) -> Iterator[Timed]:
     yield Timed("harmonize merge", harmonize("merge", *both, "-o", merged))
     yield Timed("harmonize report", harmonize("report", merged, "-o", out / "a.html"))
     yield Timed("harmonize suspects", harmonize("suspects", merged))
-    for name, ours, rival, script, theirs in (
-        ("validate", (merged,), "plain Great Expectations", rivals.VALIDATE, (merged,)),
-        ("export", (merged, "--to", "csv", "-o", out / "a.csv"), "pandas", rivals.EXPORT, (merged, out / "b.csv")),
-    ):
-        yield Timed(f"harmonize {name}", harmonize(name, *ours), rival, python("-c", script, *theirs).seconds)
+    yield Timed("harmonize validate", harmonize("validate", merged))
+    exported = harmonize("export", merged, "--to", "csv", "-o", out / "a.csv")
+    yield Timed("harmonize export", exported, "pandas", python("-c", rivals.EXPORT, merged, out / "b.csv").seconds)
     yield Timed("harmonize score", harmonize("score", inputs.gold))
     yield Timed("harmonize dictionary init", harmonize("dictionary", "init", out / "mine"))
     yield Timed("harmonize dictionary check", harmonize("dictionary", "check", mine[1]))
@@ -60,11 +58,10 @@ def retrieval_commands(inputs: Inputs) -> Iterator[Timed]:
     yield Timed("retrieve evaluate", retrieve("evaluate", out / "run", inputs.drawn))
     embedding = plain(rivals.INDEX, inputs.photos, vectors)
     yield Timed("retrieve index", retrieve("index", inputs.run, inputs.photos, "-o", index), *embedding)
-    yield Timed("retrieve annotate", retrieve("annotate", inputs.run, inputs.photos, "-o", out / "guessed"), *embedding)
-    by_text = plain(rivals.SEARCH_TEXT, vectors, TEXT)
+    yield Timed("retrieve annotate", retrieve("annotate", inputs.run, inputs.photos, "-o", out / "guessed"))
     for option, query, rival in (
-        ("--text", TEXT, by_text),
-        ("--attributes", ATTRIBUTES, by_text),
+        ("--text", TEXT, plain(rivals.SEARCH_TEXT, vectors, TEXT)),
+        ("--attributes", ATTRIBUTES, ("", 0)),
         ("--image", inputs.photo, plain(rivals.SEARCH_PHOTO, vectors, inputs.photo)),
     ):
         yield Timed(f"retrieve search {option}", retrieve("search", index, option, query), *rival)

@@ -1,20 +1,6 @@
 """The scripts that a user would otherwise write, each run as `python -c SCRIPT ARGUMENTS`."""
 
 # The column checks alone, on whole tables, with none across tables.
-VALIDATE = """
-import json, sys, pandas as pd, great_expectations as gx, great_expectations.expectations as gxe
-frames = gx.get_context(mode="ephemeral").data_sources.add_pandas("p").add_dataframe_asset("a").add_batch_definition_whole_dataframe("b")
-scheme = json.load(open(sys.argv[1] + "/manifest.json"))["scheme"]
-ranges = [(a + s, low, high) for a, v in scheme.items() for s, low, high in (("", -1, len(v) - 1), ("_any", 0, 2 ** len(v) - 2))]
-for table, key, bounds in (
-    ("attributes", "record_id", ranges), ("persons", "person_id", ranges),
-    ("mapping_matrix", "record_id", [(a, 0, 1) for a in scheme]), ("evidence", None, [("values", 1, 2 ** 62)]),
-):
-    checks = [gxe.ExpectColumnValuesToBeBetween(column=c, min_value=low, max_value=high) for c, low, high in bounds]
-    checks += [gxe.ExpectColumnValuesToBeUnique(column=key) if key else gxe.ExpectColumnValuesToBeInSet(column="attribute", value_set=list(scheme))]
-    assert frames.get_batch({"dataframe": pd.read_parquet(f"{sys.argv[1]}/{table}")}).validate(gx.ExpectationSuite(table, checks)).success
-"""
-
 EXPORT = """
 import json, sys, pandas as pd
 scheme = json.load(open(sys.argv[1] + "/manifest.json"))["scheme"]
